@@ -16,7 +16,7 @@ PYTHON := .venv/peers/bin/python
 PEERS := .venv/peers/installed
 endif
 
-.PHONY: build demo install dist test test-race test-cluster lint weights eval eval-peers bench
+.PHONY: build demo install dist test test-race test-cluster test-arm64 lint weights eval eval-peers bench
 
 build:
 	go build -o bin/whosays ./cmd/whosays
@@ -40,6 +40,13 @@ test-race:
 test-cluster:
 	go test -tags cluster -count=1 ./internal/cluster/...
 	go test -tags cluster -count=1 -run '^TestWorkers' ./cmd/whosays
+
+# Without and with dot products, then with I8MM and SME at two vector lengths.
+test-arm64:
+	GOARCH=arm64 go test -c -o bin/neural-arm64.test ./internal/neural
+	cd internal/neural && for cpu in cortex-a72 neoverse-n1 max max,sme-default-vector-length=64; do \
+		qemu-aarch64 -cpu $$cpu ../../bin/neural-arm64.test -test.short -test.run Matches || exit; \
+	done
 
 lint: .venv/lint/installed
 	go vet -tags cluster ./...

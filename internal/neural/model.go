@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"sync"
 
@@ -78,10 +77,6 @@ type Model struct {
 func Open(ctx context.Context, nameOrDir string, opt Options) (*Model, error) {
 	if err := encoder.Available(); err != nil {
 		return nil, err
-	}
-	// On arm64 no architecture's scores match those of transformers.
-	if runtime.GOARCH != "amd64" {
-		return nil, fmt.Errorf("whosays cannot yet run neural models correctly on %s: use --model lite, or --measure wordnet for similarity", runtime.GOARCH)
 	}
 	switch opt.Precision {
 	case Auto, "auto":

@@ -9,6 +9,8 @@ import (
 	"github.com/gomlx/compute/dtypes"
 	"github.com/gomlx/compute/gobackend"
 	"github.com/gomlx/compute/shapes"
+
+	_ "github.com/whosays-dev/whosays/internal/neural/encoder/sme" // acts before gomlx starts
 )
 
 // A backend is gomlx's Go backend with its buffer pool. The pool and the

@@ -11,41 +11,9 @@ import (
 
 	"github.com/gomlx/compute"
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/sys/cpu"
 
 	"github.com/whosays-dev/whosays/internal/neural/checkpoint"
 )
-
-// Available returns nil, as this build has the vector code.
-func Available() error { return nil }
-
-// Fastest returns the fastest precision on this CPU, with or without Int8.
-func Fastest(allowInt8 bool) Precision {
-	dotProduct := cpu.ARM64.HasASIMDDP && (runtime.GOOS == "linux" || runtime.GOOS == "darwin")
-	// Without VNNI, AVX-512 multiplies floats as quickly as AVX2 does integers.
-	if allowInt8 && (dotProduct || cpu.X86.HasAVX512VNNI || cpu.X86.HasAVX2 && !cpu.X86.HasAVX512) {
-		return Int8
-	}
-	if cpu.X86.HasAVX512BF16 {
-		return BF16
-	}
-	return FP32
-}
-
-// Kernels names the code that computes in p on this CPU. Rounding to a few bits
-// turns the least difference between two kernels into one of up to a tenth in a
-// probability. That of FP32 stays in the last digits, so its kernels have no name.
-func Kernels(p Precision) string {
-	switch {
-	case p == FP32:
-		return ""
-	case avx512():
-		return AVX512
-	case avx2():
-		return "AVX2"
-	}
-	return runtime.GOARCH
-}
 
 // An Encoder is a loaded model. It is safe for concurrent use.
 type Encoder struct {
@@ -109,6 +77,8 @@ func (e *Encoder) load(ctx context.Context) error {
 		return err
 	}
 	p := &pass{Encoder: e, ctx: ctx}
+	p.prove(FP32)
+	p.prove(e.precision)
 	p.loadEnds()
 	relative := p.relativeEmbeddings()
 	if p.err != nil {
@@ -130,6 +100,9 @@ func (e *Encoder) load(ctx context.Context) error {
 
 // loadEnds reads what comes before and after the layers.
 func (p *pass) loadEnds() {
+	if p.err != nil {
+		return
+	}
 	c := p.config
 	p.words, p.err = p.weights.Tensor("embeddings.word_embeddings.weight", c.Vocabulary, c.Width)
 	p.embed = p.build(func(g *graph) compute.Value {
