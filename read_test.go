@@ -223,3 +223,15 @@ func TestQuotesAreVerbatimInAnyOrder(t *testing.T) {
 		}
 	})
 }
+
+func TestASettledDocumentIsNotReadTwice(t *testing.T) {
+	const claim = "The Eastfield library was destroyed by a fire"
+	for text, want := range map[string]int{
+		"A fire destroyed the Eastfield library on Sunday. The fire at the Eastfield library destroyed every room.":            1,
+		"The Eastfield library was destroyed by a fire on Sunday. The Eastfield library was not destroyed by a fire, it says.": 2,
+	} {
+		if r := read(t, defaultModels(t), claim, corpus.Document{ID: "d", Source: "s", Text: text}); r.Passages != want || len(r.Evidence) != 1 {
+			t.Errorf("%q: %d passages gave %+v, want %d passages", text, r.Passages, r.Evidence, want)
+		}
+	}
+}

@@ -103,7 +103,7 @@ func (w *Workspace) Add(ctx context.Context, parts []Part, opt AddOptions) (*Upd
 func (w *Workspace) Preview(ctx context.Context, parts []Part, opt AddOptions) (added []Added, estimate *Estimate, err error) {
 	var (
 		next *rereading
-		read int // passages, by these models
+		read int // candidates, by these models
 	)
 	err = w.store.Read(ctx, func(tx *store.Tx) error {
 		d, err := loadDraft(ctx, tx)
@@ -111,7 +111,7 @@ func (w *Workspace) Preview(ctx context.Context, parts []Part, opt AddOptions) (
 			return err
 		}
 		if w.chosen(d.settings.Models) == d.settings.Models {
-			read = d.reading.Reading.Passages
+			read = d.reading.Reading.Candidates
 		}
 		if added, err = w.stage(ctx, d, parts, opt); err != nil {
 			return err
@@ -125,8 +125,9 @@ func (w *Workspace) Preview(ctx context.Context, parts []Part, opt AddOptions) (
 		return added, nil, err
 	}
 	e, err := w.open(next.settings.Models).Estimate(ctx, next.in.Claims, next.in.Documents, next.settings.Read)
-	if fresh := e.Passages - read; fresh >= 0 && read > 0 {
-		e.Seconds, e.Passages = e.Seconds*float64(fresh)/float64(e.Passages), fresh
+	// Passages cannot be compared: a reading counts only those that the embedder left.
+	if fresh := e.Candidates - read; fresh >= 0 && read > 0 {
+		e.Seconds, e.Passages = e.Seconds*float64(fresh)/float64(e.Candidates), e.Passages*fresh/e.Candidates
 	}
 	return added, &e, err
 }

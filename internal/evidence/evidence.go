@@ -113,19 +113,11 @@ func (p *Plan) Read(ctx context.Context) ([]corpus.Evidence, error) {
 		}
 	}
 	caution := p.dropBystanders()
-	passages := p.Excerpts()
-	p.Passages = len(passages)
 	// The skimmer's readings stand when it is the reader.
-	if p.finder.Reader != p.finder.Skimmer {
-		readings, err := p.finder.Reader.Read(ctx, passages)
-		if err != nil {
-			return nil, err
-		}
-		for _, c := range p.candidates {
-			for i := range c.excerpts {
-				c.excerpts[i].reading, readings = readings[0], readings[1:]
-			}
-		}
+	if p.finder.Reader == p.finder.Skimmer {
+		p.Passages = len(p.Excerpts())
+	} else if err := p.reread(ctx, caution); err != nil {
+		return nil, err
 	}
 
 	slices.SortFunc(p.candidates, func(a, b candidate) int {
@@ -142,12 +134,22 @@ func (p *Plan) Read(ctx context.Context) ([]corpus.Evidence, error) {
 }
 
 // ScoringTime is about how long the default models take to read the plan's
-// passages in int8 on as many AVX-512 cores as this machine has cores.
+// passages in int8 on as many AVX-512 cores as this machine has cores. The
+// embedder sees them all, and leaves a document about one claim.
 func (p *Plan) ScoringTime() time.Duration {
-	const perByte = 65 * time.Microsecond // on one core
-	var bytes int
-	for _, passage := range p.Excerpts() {
-		bytes += len(passage.Claim.Text()) + len(passage.Premise())
+	const embedding, entailing = 4 * time.Microsecond, 45 * time.Microsecond // a byte, on one core
+	var all int
+	longest := make([]int, len(p.library.documents))
+	for _, c := range p.candidates {
+		var bytes int
+		for _, e := range c.excerpts {
+			bytes += len(e.Claim.Text()) + len(e.Premise())
+		}
+		all, longest[c.document] = all+bytes, max(longest[c.document], bytes)
 	}
-	return perByte * time.Duration(bytes/runtime.GOMAXPROCS(0))
+	total := embedding * time.Duration(all)
+	for _, bytes := range longest {
+		total += entailing * time.Duration(bytes)
+	}
+	return total / time.Duration(runtime.GOMAXPROCS(0))
 }

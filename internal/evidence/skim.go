@@ -26,6 +26,8 @@ type excerpt struct {
 	// denial says how plainly the sentence is worded against the claim.
 	denial  float64
 	reading stance.Reading
+	// reread marks a reading as the reader's, and no longer the skimmer's.
+	reread bool
 }
 
 // skim keeps the proposals that cover enough of their claim, and picks the
@@ -214,10 +216,13 @@ func (p *page) excerpt(c *claim, context, at int32) excerpt {
 	return e
 }
 
+// suspicion is the veto from which a skimmed sentence may be a denial.
+const suspicion = 0.15
+
 // choose keeps the excerpts that the reader needs: those that most plainly
 // address the claim, and the likeliest denial.
 func choose(skimmer *stance.Reader, excerpts []excerpt) []excerpt {
-	const addressing, suspicion = 2, 0.15
+	const addressing = 2
 	if len(excerpts) == 0 {
 		return nil
 	}
