@@ -90,13 +90,13 @@ func (r *bulkReader) parse(rows *table.CSV) (*block, bool) {
 
 // isClean reports whether reading by the row would take the cell as it is.
 func (r *bulkReader) isClean(s string, column int) bool {
-	return s != "" && s != r.header[column] && s == cell.Trim(s) &&
+	return s != "" && s == cell.Trim(s) &&
 		(column != r.said && s[0] != '#' || !r.in.opt.missing(s)) && (column == r.said || !isRounded(s))
 }
 
 func (r *bulkReader) areClean(names *corpus.Names, column int) bool {
 	for i := range int32(names.Len()) {
-		if !r.isClean(names.At(i), column) {
+		if s := names.At(i); !r.isClean(s, column) || r.isHeaderName(s) {
 			return false
 		}
 	}

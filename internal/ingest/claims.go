@@ -9,7 +9,6 @@ import (
 	"github.com/whosays-dev/whosays/corpus"
 	"github.com/whosays-dev/whosays/internal/ingest/cell"
 	"github.com/whosays-dev/whosays/internal/ingest/page"
-	"github.com/whosays-dev/whosays/internal/ingest/table"
 )
 
 const repeatedRow = "a repeat of an earlier row"
@@ -43,6 +42,7 @@ func (l *loader) addClaim(in *input, line int, c corpus.Claim) error {
 
 func (l *loader) readClaims(t *Table) error {
 	id, text, group := t.fields.get("claim_id"), t.fields.get("text"), t.fields.get("group")
+	var claims keyedRows[corpus.Claim]
 	for t.Next() {
 		if id.found() {
 			t.id(id)
@@ -54,18 +54,17 @@ func (l *loader) readClaims(t *Table) error {
 		if l.opt.missing(c.Group) {
 			c.Group = ""
 		}
-		t.err = cmp.Or(t.err, l.addClaim(t.in, t.line, c))
+		claims.keep(c, t.line)
 	}
-	return nil
+	return claims.addAll(t.in, func(c *corpus.Claim) *string { return &c.ID }, l.addClaim)
 }
 
 // readClaimLines reads a text file with a claim on each line.
 func (l *loader) readClaimLines(in *input) error {
 	in.report.Kind = Claims
-	in.report.note("it has no header, so each line is a claim")
-	t := &Table{in: in, rows: table.NewCSV(in.Reader, table.OneColumn), header: []string{"text"}, fields: newFields("text")}
-	t.fields.bind(t.header, nil)
-	return cmp.Or(l.readClaims(t), t.err)
+	t := in.lines(newFields("text"), "claim")
+	err := l.readClaims(t)
+	return cmp.Or(t.err, err)
 }
 
 // claim returns a function that gives the claim that a row is about: its id, or
@@ -97,7 +96,7 @@ func (l *loader) readGold(t *Table) error {
 	// Crowd data sets also call a column of classes "truth", beside "question" or
 	// "task". Only the documented pair of names promises true or false.
 	yesNo := isOneOf(t.title(id), "claim_id") && isOneOf(t.title(value), "truth|veracity")
-	start := len(l.out.Gold)
+	var answers keyedRows[corpus.Answer]
 	for t.Next() {
 		a := corpus.Answer{Claim: claim(), Value: t.at(value.column)}
 		truth, isTruth := cell.Truth(a.Value)
@@ -110,14 +109,16 @@ func (l *loader) readGold(t *Table) error {
 		case yesNo:
 			a.Value = truthValue(truth)
 		}
-		t.err = cmp.Or(t.err, l.addAnswer(t.in, t.line, a))
+		answers.keep(a, t.line)
 	}
-	answers := l.out.Gold[start:]
-	plain, err := t.decimals(len(answers), func(i int) string { return answers[i].Value })
-	for i := range answers {
-		answers[i].Value = plain(answers[i].Value)
+	plain, err := t.decimals(len(answers.rows), func(i int) string { return answers.rows[i].Value })
+	if err != nil {
+		return err
 	}
-	return err
+	for i, a := range answers.rows {
+		answers.rows[i].Value = plain(a.Value)
+	}
+	return answers.addAll(t.in, func(a *corpus.Answer) *string { return &a.Claim }, l.addAnswer)
 }
 
 func truthValue(truth bool) string {
@@ -187,6 +188,7 @@ func domain(entry string) string {
 
 func (l *loader) readPriors(t *Table) error {
 	source, trust, strength := t.source(t.fields.get("source")), t.fields.get("trust"), t.fields.get("strength")
+	var priors keyedRows[corpus.Prior]
 	for t.Next() {
 		p := corpus.Prior{Source: strings.Clone(cell.Name(source()))}
 		if l.opt.missing(t.at(trust.column)) {
@@ -201,9 +203,13 @@ func (l *loader) readPriors(t *Table) error {
 				continue
 			}
 		}
-		t.err = cmp.Or(t.err, addOnce(t.in, t.line, l.priors, &l.out.Priors, p.Source, p, "source %s has another prior on %s: keep one"))
+		priors.keep(p, t.line)
 	}
-	return nil
+	return priors.addAll(t.in, func(p *corpus.Prior) *string { return &p.Source }, l.addPrior)
+}
+
+func (l *loader) addPrior(in *input, line int, p corpus.Prior) error {
+	return addOnce(in, line, l.priors, &l.out.Priors, p.Source, p, "source %s has another prior on %s: keep one")
 }
 
 func (l *loader) readEvidence(t *Table) error {
@@ -212,6 +218,7 @@ func (l *loader) readEvidence(t *Table) error {
 	supports, refutes, neutral := f.get("supports"), f.get("refutes"), f.get("neutral")
 	var names corpus.Names // so that rows share their strings
 	shared := func(s string) string { return names.At(names.Add(cell.Name(s))) }
+	start := len(l.out.Evidence)
 	for t.Next() {
 		e := corpus.Evidence{
 			Source: shared(source()), Claim: shared(t.id(claim)), Document: t.name(document), Quote: strings.Clone(t.at(quote.column)),
@@ -224,11 +231,13 @@ func (l *loader) readEvidence(t *Table) error {
 		if sum == 0 {
 			t.fail("supports, refutes and neutral are all 0: write three probabilities that sum to 1")
 		} else if sum < 0.98 || sum > 1.02 {
-			t.in.report.note("some rows' scores did not sum to 1, and were scaled to")
+			t.in.report.note("some rows' scores did not sum to 1, and were scaled so that they do")
 		}
 		e.Supports, e.Refutes, e.Neutral = e.Supports/sum, e.Refutes/sum, e.Neutral/sum
 		l.out.Evidence = append(l.out.Evidence, e)
 		t.in.report.Rows++
 	}
+	wholeIDs(t.in.report, l.out.Evidence[start:], func(e *corpus.Evidence) *string { return &e.Claim })
+	wholeIDs(t.in.report, l.out.Evidence[start:], func(e *corpus.Evidence) *string { return &e.Source })
 	return nil
 }

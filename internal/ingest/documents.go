@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/whosays-dev/whosays/corpus"
 	"github.com/whosays-dev/whosays/internal/ingest/cell"
@@ -21,7 +23,7 @@ func (l *loader) readDocuments(t *Table) error {
 		}
 		return ""
 	}
-	dates, isHTML := t.dates(), isOneOf(t.title(text), "html|raw_html")
+	dates, isHTML, start := t.dates(), isOneOf(t.title(text), "html|raw_html"), len(l.out.Documents)
 	for t.Next() {
 		d := corpus.Document{
 			ID: t.name(id), Source: t.name(source), URL: present(url), ClaimID: cell.Name(present(claim)),
@@ -34,8 +36,12 @@ func (l *loader) readDocuments(t *Table) error {
 			d.Source = cmp.Or(page.Source(d.URL), t.name(author))
 		}
 		var unreadable error
-		if isHTML && d.Text != "" {
+		switch tag := openingTag(d.Text); {
+		case isHTML && d.Text != "", tag == "!doctype", tag == "html":
 			d, unreadable = withArticle(d)
+		case slices.Contains([]string{"p", "div", "article", "section", "body", "h1", "h2", "h3", "figure"}, tag):
+			d.Text, unreadable = page.Fragment(d.Text)
+			t.in.report.note("some texts were HTML, and were read without their tags")
 		}
 		switch {
 		case unreadable != nil:
@@ -51,7 +57,18 @@ func (l *loader) readDocuments(t *Table) error {
 			t.skip(repeatedRow)
 		}
 	}
+	wholeIDs(t.in.report, l.out.Documents[start:], func(d *corpus.Document) *string { return &d.ClaimID })
+	wholeIDs(t.in.report, l.out.Documents[start:], func(d *corpus.Document) *string { return &d.Source })
 	return dates.settle(func(i int) { l.out.Documents[i].Date = cell.Swap(l.out.Documents[i].Date) })
+}
+
+// openingTag returns the first tag's name if text is markup from end to end, as
+// a content system exports it. Prose that merely holds a tag is not.
+func openingTag(text string) string {
+	if !strings.HasPrefix(text, "<") || !strings.HasSuffix(text, ">") {
+		return ""
+	}
+	return strings.ToLower(text[1:strings.IndexAny(text, "> \t\r\n")])
 }
 
 // withArticle replaces a document's text, which is a page of HTML, by its article.

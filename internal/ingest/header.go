@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/whosays-dev/whosays/internal/ingest/cell"
 	"github.com/whosays-dev/whosays/internal/ingest/table"
@@ -196,11 +197,48 @@ func (t *Table) useHeader(i int) {
 		}
 	}
 	t.row, t.ahead = t.ahead[i], t.ahead[i+1:]
-	t.header = t.cells
+	t.header, t.padded = t.cells, len(t.cells)
 	for cell.Trim(t.header[len(t.header)-1]) == "" {
 		t.header = t.header[:len(t.header)-1]
 	}
 	t.requireWidth(len(t.header))
+	if len(t.header) > 1 && strings.ContainsFunc(strings.Join(t.header, ""), unicode.IsLetter) {
+		t.names = slices.Sorted(slices.Values(folded(t.header)))
+	}
+	if len(t.ahead) > 0 && t.minWidth > 0 && t.in.separator() == '|' && isRule(t.ahead[0].cells) {
+		t.ahead = t.ahead[1:]
+	}
+}
+
+// isRule reports whether cells are the dashes under a Markdown table's header.
+func isRule(cells []string) bool { return strings.Trim(strings.Join(cells, ""), "-:+ ") == "" }
+
+func folded(cells []string) []string {
+	names := make([]string, len(cells))
+	for i, c := range cells {
+		names[i] = strings.ToLower(strings.Trim(cell.Trim(c), `"`)) // quotes stay on a cell behind a byte-order mark
+	}
+	return names
+}
+
+// isHeaderName is a quick first test for repeatsHeader, on one cell of a row.
+func (t *Table) isHeaderName(s string) bool {
+	return slices.ContainsFunc(t.names, func(name string) bool { return len(name) == len(s) && strings.EqualFold(name, s) })
+}
+
+// repeatsHeader deals with the row if it is a header again, as where files were
+// joined end to end. In another order, it would misplace all that follows.
+func (t *Table) repeatsHeader() bool {
+	names := folded(t.cells[:min(len(t.cells), len(t.header))])
+	if slices.Equal(names, folded(t.header)) {
+		t.skip("a repeat of the header")
+		return true
+	}
+	if slices.Sort(names); !slices.Equal(names, t.names) {
+		return false
+	}
+	t.fail("the header comes again with its columns in another order: give each part as a file of its own")
+	return true
 }
 
 func (t *Table) requireWidth(n int) {

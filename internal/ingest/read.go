@@ -26,7 +26,7 @@ func (l *loader) read(in *input, inFolder bool) error {
 	switch {
 	case in.isPage():
 		return l.readPage(in)
-	case in.Kind == Claims && formatOf(in.ext) == formatText && in.format == formatText && !inFolder && !in.startsWithHeader():
+	case in.Kind == Claims && !inFolder && in.isList():
 		return l.reported(in, l.readClaimLines)
 	case in.format == formatWARC && mayBeDocuments:
 		return l.reported(in, l.readWARC)
@@ -86,6 +86,15 @@ func (in *input) isPage() bool {
 	}
 	inFolder := in.label != ""
 	return formatOf(in.ext) == formatText && (inFolder || in.opt.Wide == "" && !in.opt.NoHeader)
+}
+
+// isList reports whether the file is plain text with no header.
+func (in *input) isList() bool {
+	if formatOf(in.ext) != formatText || in.format != formatText || in.startsWithHeader() {
+		return false
+	}
+	first, _, _ := table.NewCSV(strings.NewReader(in.head), in.separator()).Read()
+	return !newFields("text|"+synonyms("text")).bind(first, in.opt.Columns)
 }
 
 // startsWithHeader reports whether an early row has two known column names. In

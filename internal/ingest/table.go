@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/whosays-dev/whosays/corpus"
@@ -25,9 +24,12 @@ type Table struct {
 	fields fields
 	// A row of delimited text must have minWidth cells; in other formats a short
 	// row is not a sign of damage.
-	minWidth  int
-	keysBound int  // how many of a keyed table's names the fields have seen
-	blankRows bool // blank rows are data
+	minWidth int
+	// padded is the width of a header whose last columns have no names.
+	padded    int
+	names     []string // the header's, sorted, if no row of data could be taken for it
+	keysBound int      // how many of a keyed table's names the fields have seen
+	blankRows bool     // blank rows are data
 
 	row
 	count int
@@ -41,7 +43,8 @@ type row struct {
 
 // OpenTable opens a table and finds the given columns. A name that ends in "?"
 // is optional, and "name|other" accepts either. The usual synonyms, and those
-// in opt.Columns, are accepted too.
+// in opt.Columns, are accepted too. Where only text is required, a .txt file with
+// no header has one on each line.
 func OpenTable(ctx context.Context, f File, opt Options, columns ...string) (*Table, error) {
 	if err := opt.Check(); err != nil {
 		return nil, err
@@ -55,12 +58,25 @@ func OpenTable(ctx context.Context, f File, opt Options, columns ...string) (*Ta
 		name, _, _ := strings.Cut(spec, "|")
 		specs[i] = spec + "|" + synonyms(strings.TrimSuffix(name, "?"))
 	}
+	if f := newFields(specs...); in.isList() && f.bind([]string{"text"}, nil) {
+		t := in.lines(f, "text")
+		f.get("claim_id").column = 0 // a claim with no id is its own
+		return t, nil
+	}
 	t, _, err := in.findTable(layout{columns: specs})
 	if err != nil {
 		in.close()
 		return nil, f.locate(err)
 	}
 	return t, nil
+}
+
+// lines returns a text file as a table with the one column text.
+func (in *input) lines(f fields, noun string) *Table {
+	in.report.note("it has no header, so each line is a %s", noun)
+	t := &Table{in: in, rows: table.NewCSV(in.Reader, table.OneColumn), header: []string{"text"}, fields: f}
+	f.bind(t.header, nil)
+	return t
 }
 
 // Close releases the file.
@@ -87,8 +103,7 @@ func (t *Table) Next() bool {
 			}
 			return true
 		case len(t.cells) != len(t.header) && !t.fitsHeader():
-		case t.cells[0] == t.header[0] && len(t.header) > 1 && !t.blankRows && slices.Equal(t.cells, t.header):
-			t.skip("a repeat of the header")
+		case t.isHeaderName(t.at(len(t.header)-1)) && t.repeatsHeader():
 		default:
 			return true
 		}
@@ -127,7 +142,10 @@ func (t *Table) fitsHeader() bool {
 	case n < t.minWidth:
 		t.fail("the row has %d of the header's %d cells: remove a stray line break, put a cell that spans lines in quotes, or add the missing separators",
 			n, t.minWidth)
-	case n > len(t.header) && t.minWidth > 0 && !blank(t.cells[len(t.header):]):
+	case n <= len(t.header) || t.minWidth == 0 || blank(t.cells[len(t.header):]):
+	case n == t.padded:
+		t.in.report.note("a column that has no name is ignored")
+	default:
 		t.fail("the row has %d cells and the header has %d: put any cell that holds the separator in quotes", n, len(t.header))
 	}
 	return t.err == nil

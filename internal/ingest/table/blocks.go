@@ -17,6 +17,10 @@ import (
 // A block that ends inside a quoted cell gives an error, so parse must refuse
 // any that does. Its cells last only until parse returns.
 func ReadBlocks[T any](ctx context.Context, c *CSV, parse func(*CSV) (T, bool), take func(T) bool) error {
+	return readBlocks(ctx, c, 2*blockSize, parse, take)
+}
+
+func readBlocks[T any](ctx context.Context, c *CSV, size int, parse func(*CSV) (T, bool), take func(T) bool) error {
 	type block struct {
 		buf    []byte
 		text   string
@@ -29,15 +33,15 @@ func ReadBlocks[T any](ctx context.Context, c *CSV, parse func(*CSV) (T, bool), 
 		for i := range blocks {
 			b := &blocks[i]
 			var err error
-			b.buf = slices.Grow(b.buf, 2*blockSize)
-			if b.text, err = c.takeLines(b.buf[:2*blockSize]); err != nil {
+			b.buf = slices.Grow(b.buf, size)
+			if b.text, err = c.takeLines(b.buf[:size]); err != nil {
 				return err
 			}
 		}
 		err := parallel.For(ctx, len(blocks), func(i int) {
 			b, rows := &blocks[i], NewCSV(nil, c.sep)
 			rows.setBlock(b.text)
-			rows.atEOF = true
+			rows.atEOF, rows.cut = true, true
 			b.result, b.ok = parse(rows)
 			b.lines = rows.line - 1
 		})

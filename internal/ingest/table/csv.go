@@ -24,6 +24,7 @@ type CSV struct {
 	block   string    // input not yet returned; cells are slices of it
 	size    int       // of an ordinary block
 	atEOF   bool
+	cut     bool // the input goes on past what atEOF marks, so a quote may yet be closed
 	suspect bool // block may hold invalid UTF-8
 	line    int  // of the start of block
 	cells   []string
@@ -156,7 +157,7 @@ func (c *CSV) withQuotes(start, quote int) (cell string, end int, err error) {
 	lax := c.sep == '\t' || c.sep == OneColumn
 	if strings.Trim(s[start:quote], " ") == "" {
 		cell, end, err = c.quoted(quote)
-		if err == nil || errors.Is(err, errShort) || !lax {
+		if err == nil || errors.Is(err, errShort) || !lax || c.cut {
 			return cell, end, err
 		}
 	}

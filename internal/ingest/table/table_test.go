@@ -111,6 +111,53 @@ func FuzzPlain(f *testing.F) {
 	})
 }
 
+// FuzzBlocks checks that reading by the block on every core, with blocks small
+// enough to end anywhere, changes no row, line or error.
+func FuzzBlocks(f *testing.F) {
+	for _, odd := range []string{"", "\n", "a,b\r\n", "a,b\r", "a,\"x\ny z\nw\"\n", "a,\"\nb,c\nd,\"\n", "'=1,\"\"\"\"\n", "a,b,c\n", "é,\xff\n", "a\",b\n", "a,\"b"} {
+		for _, size := range []uint8{9, 30, 200} {
+			f.Add(strings.Repeat(strings.Repeat("ab,cde\n", 11)+odd, 5), size, false)
+			f.Add(strings.ReplaceAll(strings.Repeat(strings.Repeat("ab,cde\n", 11)+odd, 5), ",", "\t"), size, true)
+		}
+	}
+	parse := func(rows *CSV) (all []string, ok bool) {
+		for {
+			cells, ok := rows.ReadFull(make([]string, 0, 16), 2)
+			for _, c := range cells {
+				all = append(all, strings.Clone(c))
+			}
+			if !ok || len(cells) == 0 {
+				return all, ok
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, s string, size uint8, tabs bool) {
+		sep := map[bool]byte{false: ',', true: '\t'}[tabs]
+		rows, blocks := NewCSV(strings.NewReader(s), sep), NewCSV(strings.NewReader(s), sep)
+		take := func(cells []string) bool {
+			for got := range slices.Chunk(cells, 2) {
+				if want, line, err := rows.Read(); err != nil || !slices.Equal(got, want) {
+					t.Fatalf("got %q, want %q at line %d, %v", got, want, line, err)
+				}
+			}
+			return true
+		}
+		for {
+			if err := readBlocks(t.Context(), blocks, int(size)+1, parse, take); err != nil {
+				t.Fatal(err)
+			}
+			got, gotLine, gotErr := blocks.Read()
+			want, line, err := rows.Read()
+			if !slices.Equal(got, want) || gotLine != line || fmt.Sprint(gotErr) != fmt.Sprint(err) {
+				t.Fatalf("got %q at line %d, %v; want %q at line %d, %v", got, gotLine, gotErr, want, line, err)
+			}
+			if err != nil {
+				return
+			}
+		}
+	})
+}
+
 // FuzzParts checks the splitting of arrays against encoding/json.
 func FuzzParts(f *testing.F) {
 	f.Add(`[1, "a\"]", {"b": [null, "}"]},-2.5e3 ]`)

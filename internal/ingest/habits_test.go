@@ -1,0 +1,87 @@
+package ingest
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestOnlyAHeaderIsTakenForOne(t *testing.T) {
+	for name, content := range map[string]string{
+		"Markdown":       "| source | claim | value |\n|---|:-:|--:|\n| a | 1 | x |\n| b | 1 | y |\n",
+		"psql":           " source | claim | value\n--------+-------+------\n a | 1 | x\n b | 1 | y\n",
+		"joined":         "\ufeffsource,claim,value\na,1,x\n\ufeffsource,claim,value\nb,1,y\n",
+		"joined, quoted": "\ufeff\"source\",\"claim\",\"value\"\na,1,x\n\ufeff\"source\",\"claim\",\"value\"\nb,1,y\n",
+		"joined, typed":  "source,claim,value\na,1,x\nSource, Claim, Value,\nb,1,y\n",
+		"a margin":       "source,claim,value,,\na,1,x,,ask Ann\nb,1,y,,\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			in, _ := load(t, Options{}, file("a.csv", "", content))
+			wantInputs(t, in, "a|1|x", "b|1|y")
+		})
+	}
+
+	// Numbered columns are no header, and rows may well spell them.
+	in, _ := load(t, Options{NoHeader: true}, file("a.csv", Assertions, "1,2,3\n2,1,3\n"))
+	wantInputs(t, in, "1|2|3", "2|1|3")
+	numbered := Options{Columns: map[string][]string{"source": {"0"}, "claim": {"1"}, "value": {"2"}}}
+	in, _ = load(t, numbered, file("a.csv", Assertions, "0,1,2\n0,1,2\n1,0,2\n"))
+	wantInputs(t, in, "0|1|2", "1|0|2")
+
+	_, _, err := Load(t.Context(), []File{file("a.csv", "", "source,claim,value\na,1,x\nclaim,source,value\n1,b,y\n")}, Options{})
+	wantFault(t, err, 3, "another order")
+	_, _, err = Load(t.Context(), []File{file("a.csv", "", "source,claim,value,\na,1,x,y,\n")}, Options{})
+	wantFault(t, err, 2, "the row has 5 cells")
+}
+
+func TestIDsThatADataFrameMadeFloats(t *testing.T) {
+	in, reports := load(t, Options{},
+		file("a.csv", Assertions, "source,claim,value\n7.0,1.0,2.0\n8.0,20.0,x\n"),
+		file("c.jsonl", Claims, `{"claim_id": 1.0, "text": "It rains."}`),
+		file("again.csv", Claims, "claim_id,text\n1,It rains.\n"),
+		file("d.csv", Documents, "source,text,claim_id\ns,Rain.,1.0\ns,Sun.,\n"),
+		file("e.csv", Evidence, "source,claim_id,supports,refutes\n7.0,1.0,1,0\n"),
+		file("g.csv", Gold, "claim,value\n20.0,3.0\n"),
+		file("p.csv", Priors, "source,trust\n7.0,0.5\n"))
+	wantInputs(t, in, "7|1|2.0", "8|20|x", "claim|1|It rains.", "document|s||Rain.||1", "document|s||Sun.",
+		"evidence|7|1|1.00 0.00 0.00", "gold|20|3.0", "prior|7|0.5|0")
+	wantDetails(t, reports, "read as whole numbers")
+
+	in, _ = load(t, Options{},
+		file("a.csv", Assertions, "source,claim,value\n1.0,1.0,x\n1.5,1,y\n"), file("g.csv", Gold, "claim,value\n1.0,x\n1,y\n"))
+	wantInputs(t, in, "1.0|1.0|x", "1.5|1|y", "gold|1.0|x", "gold|1|y")
+}
+
+func TestTextsThatAreHTML(t *testing.T) {
+	in, reports := load(t, Options{}, file("d.csv", Documents, `source,text
+a,<p>The dam <b>burst</b>.</p><p>Eggs don&#39;t cure flu.</p>
+b,<!DOCTYPE html><html><head><title>Dam</title></head><body><p>It held.</p></body></html>
+c,<p> starts a paragraph.
+d,<b>Bold</b> & <i>not</i>
+`))
+	wantInputs(t, in, "document|a||The dam burst.\n\nEggs don't cure flu.", "document|b|Dam|It held.",
+		"document|c||<p> starts a paragraph.", "document|d||<b>Bold</b> & <i>not</i>")
+	wantDetails(t, reports, "without their tags")
+}
+
+func TestATextOnEachLine(t *testing.T) {
+	want := []string{"Eggs cure flu.", `Water, they say, is "wet".`}
+	for _, content := range []string{
+		"Eggs cure flu.\r\n\r\nWater, they say, is \"wet\".\r\n",
+		"Sentence\nEggs cure flu.\nWater, they say, is \"wet\".",
+		"n\tsentence\n1\tEggs cure flu.\n2\tWater, they say, is \"wet\".",
+	} {
+		table, err := OpenTable(t.Context(), file("a.txt", "", content), Options{}, "text", "source?")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for table.Next() {
+			got = append(got, table.Text("text"))
+		}
+		if table.Close(); table.Err() != nil || !slices.Equal(got, want) {
+			t.Errorf("%q gave %q, %v", content, got, table.Err())
+		}
+	}
+	_, err := OpenTable(t.Context(), file("a.txt", "", "Eggs cure flu.\n"), Options{}, "claim", "evidence")
+	wantFault(t, err, 1, "no claim column")
+}
