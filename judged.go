@@ -161,7 +161,7 @@ func LoadJudgedClaims(ctx context.Context, dir string) (claims []JudgedClaim, ot
 
 func claimsTable(dir string) (string, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return dir, err
+		return dir, nil //nolint:nilerr // the table's reader words the error
 	}
 	for _, ext := range []string{"csv", "jsonl", "parquet", "xlsx"} {
 		path := filepath.Join(dir, "claims."+ext)

@@ -36,6 +36,9 @@ pair of its claim. The reader that is saved has then learned from all of them.`,
 			if err != nil {
 				return err
 			}
+			if err := read.checkColumns(); err != nil {
+				return err
+			}
 			models := model.open()
 			defer models.Close()
 			report, err := models.Adapt(cmd.Context(), pairs, out)
@@ -60,7 +63,7 @@ pair of its claim. The reader that is saved has then learned from all of them.`,
 	}
 	cmd.Flags().StringVar(&out, "out", "", "`folder` for the adapted reader")
 	_ = cmd.MarkFlagRequired("out")
-	read.register(cmd)
+	read.registerTexts(cmd)
 	model.register(cmd)
 	formatFlag(cmd, &format)
 	return cmd

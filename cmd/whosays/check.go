@@ -64,6 +64,9 @@ pages have no close match, which says nothing for or against them.`,
 			if err != nil {
 				return err
 			}
+			if err := read.checkColumns(); err != nil {
+				return err
+			}
 			opt, err := read.options()
 			if err != nil {
 				return err
@@ -73,7 +76,7 @@ pages have no close match, which says nothing for or against them.`,
 				return err
 			}
 			if page.Text == "" {
-				return errors.New("the page has no text: if a script fills it in, save it from a browser")
+				return errors.New("the page has no text: check the file, or if a script fills the page in, save it from a browser")
 			}
 			checker, err := whosays.NewChecker(ctx, models, known)
 			if err != nil {
@@ -92,7 +95,7 @@ pages have no close match, which says nothing for or against them.`,
 			return printChecked(cmd.OutOrStdout(), checked)
 		},
 	}
-	read.register(cmd)
+	read.registerRatings(cmd)
 	model.register(cmd)
 	cmd.Flags().StringVar(&from.rated, "rated", "", ratedUsage)
 	cmd.Flags().StringVar(&from.results, "results", "", "`DIR` that run --out wrote")

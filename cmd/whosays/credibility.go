@@ -54,6 +54,9 @@ match it is a weak guess, fit for choosing what to read first.`,
 			if err != nil {
 				return err
 			}
+			if err := read.checkColumns(); err != nil {
+				return err
+			}
 			models := model.open()
 			defer models.Close()
 			predictor, err := whosays.NewPredictor(cmd.Context(), models, ratings)
@@ -84,7 +87,7 @@ match it is a weak guess, fit for choosing what to read first.`,
 			return warnForeign(cmd, model, len(sentences), func(row int) []string { return []string{sentences[row].Text} })
 		},
 	}
-	read.register(cmd)
+	read.registerRatings(cmd)
 	model.register(cmd)
 	cmd.Flags().StringVar(&rated, "rated", "", ratedUsage)
 	cmd.Flags().BoolVar(&explain, "explain", false, "add the closest rated sentence, how it relates, its similarity and its mean rating")
@@ -115,7 +118,7 @@ func readRatings(cmd *cobra.Command, read *readFlags, path string) ([]corpus.Rat
 	if err != nil {
 		return nil, err
 	}
-	printDetails(cmd, report)
+	read.note(cmd, report)
 	declined := 0
 	for _, r := range ratings {
 		if r.NotApplicable {

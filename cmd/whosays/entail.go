@@ -41,6 +41,9 @@ quotes. A pair that is not in English is reported and left neutral.`,
 			if err != nil {
 				return err
 			}
+			if err := read.checkColumns(); err != nil {
+				return err
+			}
 			models := model.open()
 			defer models.Close()
 			entail := models.Entail
@@ -67,7 +70,7 @@ quotes. A pair that is not in English is reported and left neutral.`,
 			return err
 		},
 	}
-	read.register(cmd)
+	read.registerTexts(cmd)
 	model.register(cmd)
 	cmd.Flags().BoolVar(&raw, "raw", false, "print the checkpoint's own probabilities, without the stance reader")
 	return cmd

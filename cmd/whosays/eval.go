@@ -49,7 +49,10 @@ never ones that whosays read.`,
 				return err
 			}
 			for _, report := range reports {
-				printDetails(cmd, report)
+				read.note(cmd, report)
+			}
+			if err := read.checkColumns(); err != nil {
+				return err
 			}
 			e := evaluation{claims: eval.Claims(verdicts, in.Gold), least: max(least, 1)}
 			switch c := e.claims; {

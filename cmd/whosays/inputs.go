@@ -11,21 +11,44 @@ type readFlags struct {
 	opt      ingest.Options
 	columns  []string
 	verdicts []string
+	reports  []ingest.Report // of the files read so far
 }
 
-func (r *readFlags) register(cmd *cobra.Command) {
+// registerTexts adds the flags for a table of texts.
+func (r *readFlags) registerTexts(cmd *cobra.Command) {
 	f := cmd.Flags()
 	f.StringArrayVar(&r.columns, "column", nil, "map a column, as `standard=yours`: source=annotator (repeatable; date= ignores that column)")
 	f.StringVar(&r.opt.Encoding, "encoding", "", "`name` of the encoding of text that is not UTF-8, such as windows-1252")
 	f.StringVar(&r.opt.Separator, "separator", "", "`character` between cells, or tab (default: as the file shows)")
-	f.StringVar(&r.opt.Decimal, "decimal", "", "decimal `mark`, where the file does not show it: point or comma")
-	f.StringVar(&r.opt.DateOrder, "date-order", "", "`order` of dates such as 03/04/2024: day-first or month-first")
 	f.StringVar(&r.opt.Sheet, "sheet", "", "`name` of the workbook's sheet (default: the first with the right columns)")
+}
+
+// registerRatings adds those and the flags for a table of ratings.
+func (r *readFlags) registerRatings(cmd *cobra.Command) {
+	r.registerTexts(cmd)
+	f := cmd.Flags()
+	f.StringVar(&r.opt.Decimal, "decimal", "", "decimal `mark`, where the file does not show it: point or comma")
 	f.StringVar(&r.opt.Scale, "scale", "", "`range` of ratings, trust or confidence, worst to best, such as 0-100")
 	f.StringSliceVar(&r.opt.Missing, "missing", nil, "`words` that mean no value (default NA, N/A, NaN, null and the like; '' for none)")
+}
+
+// register adds the flags for every kind of input.
+func (r *readFlags) register(cmd *cobra.Command) {
+	r.registerRatings(cmd)
+	f := cmd.Flags()
+	f.StringVar(&r.opt.DateOrder, "date-order", "", "`order` of dates such as 03/04/2024: day-first or month-first")
 	f.StringVar(&r.opt.Wide, "wide", "", "assertions are a wide table whose `rows` are claims or sources")
 	f.BoolVar(&r.opt.NoHeader, "no-header", false, "the first row of a table of assertions is data")
 	f.StringArrayVar(&r.verdicts, "verdict", nil, "map a fact-checker's rating, as `words=verdict`: true, false or mixed (repeatable)")
+}
+
+// checkColumns returns an error for a --column that fits none of the files read.
+func (r *readFlags) checkColumns() error {
+	opt, err := r.options()
+	if err != nil {
+		return err
+	}
+	return opt.CheckUsed(r.reports)
 }
 
 func (r *readFlags) options() (ingest.Options, error) {

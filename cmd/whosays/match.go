@@ -50,6 +50,9 @@ matches the claim that it denies; use check to learn which side a text takes.`,
 			if err != nil {
 				return err
 			}
+			if err := read.checkColumns(); err != nil {
+				return err
+			}
 			models := model.open()
 			defer models.Close()
 			matcher, err := whosays.NewMatcher(cmd.Context(), models, known)
@@ -70,7 +73,7 @@ matches the claim that it denies; use check to learn which side a text takes.`,
 			return warnForeign(cmd, model, len(texts), func(row int) []string { return texts[row : row+1] })
 		},
 	}
-	read.register(cmd)
+	read.registerTexts(cmd)
 	model.register(cmd)
 	cmd.Flags().StringVar(&claims, "claims", "", "`FILE` of checked claims (claim_id,text and optionally title), or of fact-checks")
 	cmd.Flags().IntVar(&top, "top", 5, "matches to print for each query")
@@ -104,10 +107,11 @@ func readKnownClaims(cmd *cobra.Command, read *readFlags, path string) ([]whosay
 	}
 	rows, err := readTexts(cmd, read, path, "claim_id|id|claim?", "text|claim_text|statement")
 	if err != nil && path != "-" {
-		in, _, loadErr := whosays.Load(cmd.Context(), []whosays.File{{Path: path, Kind: whosays.Claims}}, opt)
+		in, reports, loadErr := whosays.Load(cmd.Context(), []whosays.File{{Path: path, Kind: whosays.Claims}}, opt)
 		if loadErr != nil {
 			return nil, err
 		}
+		read.reports = append(read.reports, reports...)
 		rows, err = nil, nil
 		for _, c := range in.Claims {
 			rows = append(rows, whosays.KnownClaim{ID: c.ID, Text: c.Text})

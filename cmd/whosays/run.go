@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whosays-dev/whosays"
+	"github.com/whosays-dev/whosays/internal/export"
 	"github.com/whosays-dev/whosays/internal/report"
 	"github.com/whosays-dev/whosays/trust"
 )
@@ -41,6 +42,12 @@ only through --gold.`,
   whosays run labels.csv --gold known.csv --out out
   whosays run new-labels.csv --fit out/fit.json --out tonight
   whosays run claims.csv crawl.warc.gz --dry-run`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(f.inputs.files(args)) == 0 && f.db == "" {
+				return errors.New("no input: name some files, or try whosays demo")
+			}
+			return nil
+		},
 		RunE: f.run,
 	}
 	flags := cmd.Flags()
@@ -63,9 +70,6 @@ only through --gold.`,
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	files := f.inputs.files(args)
-	if len(files) == 0 && f.db == "" {
-		return errors.New("no input: name some files, or try whosays demo")
-	}
 	load, err := f.read.options()
 	if err != nil {
 		return err
@@ -78,6 +82,11 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	defer opt.Models.Close()
 	if err := f.output.check(); err != nil {
 		return err
+	}
+	for _, file := range files {
+		if export.Replaces(f.output.dir, file.Path) {
+			return fmt.Errorf("%s is an input, and this run's results would replace it: move it, or choose another folder with --out", file.Path)
+		}
 	}
 
 	// A dry run into a new workspace is one without a workspace.

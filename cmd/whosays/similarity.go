@@ -52,6 +52,9 @@ Use entail to tell them apart.`,
 			if err != nil {
 				return err
 			}
+			if err := read.checkColumns(); err != nil {
+				return err
+			}
 			models := model.open()
 			defer models.Close()
 			values, err := models.Similarity(cmd.Context(), pairs, measure)
@@ -69,7 +72,7 @@ Use entail to tell them apart.`,
 			return warnForeign(cmd, model, len(pairs), func(row int) []string { return pairs[row][:] })
 		},
 	}
-	read.register(cmd)
+	read.registerTexts(cmd)
 	model.register(cmd)
 	optionalChoiceFlag(cmd, &measure, "measure", "how to compare (default embedding, or wordnet with --model lite)", whosays.ByEmbedding, whosays.ByWordNet)
 	cmd.Flags().BoolVar(&explain, "explain", false, "add the column shared: the words and hypernyms that --measure wordnet matched")

@@ -125,7 +125,7 @@ study, and the shift from stage A to stage C is added.`,
 	optionalChoiceFlag(cmd, &opt.Resample, "resample", "the unit of the intervals (default: page, given five pages)", study.ByPage, study.BySentence)
 	f.Float64Var(&opt.Similar, "similar", study.DefaultSimilar, "the `SIMILARITY`, up to 5, from which two sentences are similar")
 	f.Float64Var(&opt.Equivalent, "equivalent", study.DefaultEquivalent, "the `SIMILARITY` from which they say the same")
-	read.register(cmd)
+	read.registerRatings(cmd)
 	model.register(cmd)
 	return cmd
 }
@@ -142,7 +142,10 @@ func analyzeFiles(cmd *cobra.Command, paths []string, read *readFlags, model *mo
 			return nil, err
 		}
 		printFiles(cmd.ErrOrStderr(), []whosays.FileReport{file}, 1)
-		ratings = append(ratings, rows...)
+		ratings, read.reports = append(ratings, rows...), append(read.reports, file)
+	}
+	if err := read.checkColumns(); err != nil {
+		return nil, err
 	}
 	models := model.open()
 	defer models.Close()

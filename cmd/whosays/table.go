@@ -28,12 +28,13 @@ func (r *readFlags) eachRow(cmd *cobra.Command, path string, columns []string, d
 	if err := t.Err(); err != nil {
 		return nil, err
 	}
-	printDetails(cmd, t.Report())
+	r.note(cmd, t.Report())
 	return t.Header(), nil
 }
 
-// printDetails says on standard error what was odd in a file.
-func printDetails(cmd *cobra.Command, report ingest.Report) {
+// note keeps a file's report, and says on standard error what was odd in it.
+func (r *readFlags) note(cmd *cobra.Command, report ingest.Report) {
+	r.reports = append(r.reports, report)
 	for _, line := range report.Details() {
 		cmd.PrintErrln(safe(report.Path + ": " + line))
 	}

@@ -19,7 +19,7 @@ func key(s string) string {
 			return '-'
 		}
 		return r
-	}, text.Fold(s))
+	}, text.Fold(text.Mend(s)))
 	return strings.TrimRight(strings.Join(strings.Fields(s), " "), ".! ")
 }
 
@@ -84,6 +84,7 @@ type wording struct {
 }
 
 func newWording(s string) wording {
+	s = text.Mend(s)
 	w := wording{text: s, negations: negations(s)}
 	for word := range strings.FieldsSeq(key(spellOutNot(text.Fold(s)))) {
 		last := len(w.plain) - 1

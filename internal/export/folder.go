@@ -123,12 +123,24 @@ func (f *Folder) Abort() { _ = os.RemoveAll(f.stage) }
 // CheckFree returns the error that Commit would give for writing the named
 // files to dir, so that a long run can fail before it starts.
 func CheckFree(dir string, names ...string) error {
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+	if dir == "" {
+		return errors.New("the results' folder has an empty name: name one with --out")
+	} else if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return fmt.Errorf("%s is a file, and results need a folder: name one with --out", dir)
 	} else if _, err := os.Lstat(filepath.Join(dir, Manifest)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("results cannot go in %s (%w): choose another folder with --out", dir, errors.Unwrap(err))
 	}
 	return checkOurs(dir, names, written(dir))
+}
+
+// Replaces reports whether a Commit to dir would replace or remove the file at
+// path, which its user may have edited or written over since the last.
+func Replaces(dir, path string) bool {
+	file, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc(written(dir), func(name string) bool {
+		result, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil && os.SameFile(file, result)
+	})
 }
 
 // checkOurs protects above all an input called claims.csv.

@@ -44,7 +44,9 @@ func (r Report) SkippedCount() (n int) {
 
 // Summary says in one line, without the path, what the file was taken for.
 func (r Report) Summary() string {
-	if r.Kind == "" {
+	if r.Kind == "" && r.Format == "folder" {
+		return "a folder" // whose tables have reports of their own
+	} else if r.Kind == "" {
 		return "not used"
 	}
 	what := string(r.Kind)

@@ -18,6 +18,7 @@ type wording struct {
 }
 
 func newWording(s string) wording {
+	s = text.Mend(s)
 	var words []string
 	end := 0
 	for _, span := range text.Words(s) {
@@ -101,6 +102,7 @@ type content struct {
 }
 
 func newContent(s string) content {
+	s = text.Mend(s)
 	sequence := text.Terms(s)
 	return content{sequence, distinct(sequence), text.Entities(s), text.Numbers(s)}
 }
