@@ -114,7 +114,10 @@ func context(a *study.Analysis) Section {
 		if c.Verdict == study.Supported {
 			size = fmt.Sprintf(" That is a standard deviation of %.2f points.", math.Sqrt(float64(c.Variance.Value)))
 		}
-		s.say("Beyond that disagreement, pages add a variance of %s to a sentence's credibility.%s", within(c.Variance, fine), size)
+		if c.Variance.Value < 0 {
+			size = " An estimate below zero means that they add none that shows."
+		}
+		s.say("Beyond that disagreement, the variance that pages add to a sentence's credibility is estimated at %s.%s", within(c.Variance, fine), size)
 	}
 	if m := c.MannWhitney; c.Verdict != study.Untestable {
 		s.say("Mann-Whitney test of %s against the same with each pair's ratings dealt again between its pages: U = %.1f, p = %.3g. Tested one by one, the two pages' ratings differ at the 5%% level in %s of those pairs.",
@@ -139,8 +142,9 @@ func similarity(a *study.Analysis) Section {
 		return s
 	}
 	if m.Verdict != study.Untestable {
-		s.say("The mean gap of the %s (similarity %v or more) is smaller than that of the others by %s points.",
-			plural(m.Pairs, "similar pair"), a.Options.Similar, within(m.Closer, points))
+		direction, size := directed(m.Closer, "smaller", "larger")
+		s.say("The mean gap of the %s (similarity %v or more) is %s than that of the others by %s points.",
+			plural(m.Pairs, "similar pair"), a.Options.Similar, direction, within(size, points))
 	}
 	s.say("Over all pairs, the correlation of similarity with the gap is %s. The paper saw no dependence.", within(m.Pearson, fine))
 	t := Table{Caption: "The gap by similarity band", Header: []string{"Similarity", "Pairs", "Mean gap", "Gap of 0.5 or less"}}
@@ -168,8 +172,9 @@ func prediction(a *study.Analysis) Section {
 		held = "sentences"
 	}
 	if p.Verdict != study.Untestable {
-		s.say("On held-out %s, %s of the similar pairs lie in one class, and %s of the others do. The chance that a sentence is HC is higher by %s when a similar sentence is HC than when that one is HNC. The paper found 87%% of its similar pairs in one class.",
-			held, percent(p.HeldOut.SameIfSimilar), percent(p.HeldOut.SameIfNot), within(p.Lift, points))
+		direction, size := directed(p.Lift, "higher", "lower")
+		s.say("On held-out %s, %s of the similar pairs lie in one class, and %s of the others do. The chance that a sentence is HC is %s by %s when a similar sentence is HC than when that one is HNC. The paper found 87%% of its similar pairs in one class.",
+			held, percent(p.HeldOut.SameIfSimilar), percent(p.HeldOut.SameIfNot), direction, within(size, points))
 	}
 	if n := p.Nearest; n.Predicted > 0 {
 		s.say("The nearest similar sentence gives a class to %s of the %s, and is right for %s. Always naming the commoner class is right for %s. Spearman's correlation of the two means is %s.",
@@ -213,6 +218,14 @@ func bandName(from int) string { return fmt.Sprintf("%d to %d", from, from+1) }
 
 func plural[N int | int64](n N, noun string) string {
 	return english.Plural(int(n), noun, "")
+}
+
+// directed puts the sign of a difference into a word, and returns its size.
+func directed(e study.Estimate, positive, negative string) (string, study.Estimate) {
+	if e.Value < 0 {
+		return negative, study.Estimate{Value: -e.Value, Low: -e.High, High: -e.Low}
+	}
+	return positive, e
 }
 
 func within(e study.Estimate, format func(study.Number) string) string {

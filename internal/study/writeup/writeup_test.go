@@ -45,6 +45,25 @@ func TestHasEachOfThePapersFigures(t *testing.T) {
 	}
 }
 
+func TestADifferenceIsWordedByItsSign(t *testing.T) {
+	sample, similarities, err := analysis.Simulation{Pages: 20, Meaning: 0.8}.Sample()
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, err := analysis.Analyze(t.Context(), sample, similarities, study.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	a.Similarity.Closer = study.Estimate{Value: -0.13, Low: -0.3, High: 0.05}
+	a.Prediction.Lift = study.Estimate{Value: -0.2, Low: -0.4, High: -0.1}
+	shown := flatten(a)
+	for _, want := range []string{"larger than that of the others by 0.13 [-0.05, 0.30] points", "is lower by 0.20 [0.10, 0.40] when"} {
+		if !strings.Contains(shown, want) {
+			t.Errorf("%q is not shown", want)
+		}
+	}
+}
+
 func TestScantRatingsShowNoNaN(t *testing.T) {
 	rating := rapid.Custom(func(t *rapid.T) corpus.Rating {
 		return corpus.Rating{
