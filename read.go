@@ -76,8 +76,8 @@ func (m *Models) read(ctx context.Context, claims []corpus.Claim, documents []co
 	return r, err
 }
 
-// remember makes both of a finder's readers use memo. Notes that another build
-// or another checkpoint took are never found.
+// remember makes both of a finder's readers use memo. Notes that another build,
+// checkpoint or kind of CPU took are never found.
 func remember(f *evidence.Finder, memo *stance.Memo, usage Usage) error {
 	setting := Version
 	if build, ok := debug.ReadBuildInfo(); ok {
@@ -89,7 +89,7 @@ func remember(f *evidence.Finder, memo *stance.Memo, usage Usage) error {
 	}
 	for _, model := range []*ModelUsage{usage.Entailer, usage.Embedder} {
 		if model != nil {
-			setting += fmt.Sprintf("%q %q %q\n", model.Name, model.Revision, model.Precision)
+			setting += fmt.Sprintf("%q %q %q %q\n", model.Name, model.Revision, model.Precision, model.Kernels)
 		}
 	}
 	if f.Reader == f.Skimmer {

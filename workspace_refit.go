@@ -186,7 +186,9 @@ func keep(r *Reading, key []byte) *keptReading {
 	kept.Reading.Evidence = nil
 	for _, usage := range []**ModelUsage{&kept.Reading.Models.Entailer, &kept.Reading.Models.Embedder} {
 		if u := *usage; u != nil {
-			*usage = &ModelUsage{Name: u.Name, Revision: u.Revision, Precision: u.Precision}
+			idle := *u
+			idle.Scored, idle.Cached = 0, 0
+			*usage = &idle
 		}
 	}
 	return kept

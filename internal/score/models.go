@@ -70,8 +70,10 @@ type Usage struct {
 	Name      string `json:"name"`
 	Revision  string `json:"revision"`
 	Precision string `json:"precision"`
-	Scored    int    `json:"scored"` // distinct inputs that the model ran on
-	Cached    int    `json:"cached"` // distinct inputs of each call that the cache held
+	// Kernels is the kind of CPU, where the scores depend on it.
+	Kernels string `json:"kernels,omitempty"`
+	Scored  int    `json:"scored"` // distinct inputs that the model ran on
+	Cached  int    `json:"cached"` // distinct inputs of each call that the cache held
 }
 
 // Entailer describes the entailment model, and downloads it if need be.
@@ -88,7 +90,7 @@ func (m *Models) usage(ctx context.Context, which *model) (Usage, error) {
 	which.mu.Lock()
 	defer which.mu.Unlock()
 	id := open.Identity()
-	return Usage{id.Name, id.Revision, string(id.Precision), which.counts.Scored, which.counts.Cached}, nil
+	return Usage{id.Name, id.Revision, string(id.Precision), id.Kernels, which.counts.Scored, which.counts.Cached}, nil
 }
 
 // Close frees the models and closes the cache.
