@@ -140,6 +140,22 @@ func TestBaselinesOnAWorkedExample(t *testing.T) {
 	}
 }
 
+func TestAGroupsFavouriteIsNotTrueBelowOneHalf(t *testing.T) {
+	obs := Observations{}
+	for i := range 8 {
+		obs.Claims = append(obs.Claims, corpus.Claim{ID: fmt.Sprint("c", i), Group: "g"})
+	}
+	obs.Evidence = []corpus.Evidence{{Claim: "c0", Source: "s", Supports: 0.6, Refutes: 0.2, Neutral: 0.2}}
+	res, err := Fit(t.Context(), obs, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	favourite, other := res.Claims[0], res.Claims[1]
+	if favourite.Value != corpus.False || favourite.Status != Contested || favourite.Probability < 0.5 || favourite.Probability >= other.Probability {
+		t.Errorf("the favourite is %+v, and another %+v", favourite, other)
+	}
+}
+
 func TestExactlyOneOfAGroupIsTrue(t *testing.T) {
 	obs := Observations{Assertions: &corpus.Assertions{}}
 	for _, id := range []string{"w", "x", "y", "z"} {

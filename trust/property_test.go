@@ -117,6 +117,9 @@ func checkResult(t *rapid.T, in input, res *trust.Result) {
 		if !(v.Probability >= 0 && all < 1+1e-9) || p[v.Value] != v.Probability || math.IsNaN(0*sum) || v.Origins > v.Sources {
 			t.Fatalf("%+v has the distribution %v, and weights of %v", v, p, sum)
 		}
+		if v.YesNo && v.Value != "" && v.Probability < 0.5-1e-6 {
+			t.Fatalf("%+v is not the leading value", v)
+		}
 		a, b := p[v.Value], p[v.Rival]
 		if v.YesNo {
 			a, b = p[corpus.True], p[corpus.False]

@@ -68,7 +68,7 @@ func conclude(ctx context.Context, t *table, e *estimate, opt Options) (*Result,
 // An outcome is how a claim fared against the rest of its group.
 type outcome struct {
 	heard        bool    // some member has a row or a gold answer
-	leads, tied  bool    // no member is more probable; another is as probable
+	leads        bool    // no member is more probable
 	majority     int     // its side in the plain vote, or neither
 	logOdds      float64 // from its own rows
 	logOddsShift float64 // what the other members add to its log odds
@@ -90,7 +90,7 @@ func (t *table) groupOutcomes(score []float64) map[int]outcome {
 			}
 			heard = heard || len(t.rowsOf(int(c))) > 0 || t.pinned[c] != neither
 		}
-		first, second := topTwo(odds)
+		first, _ := topTwo(odds)
 		popular, next := topTwo(votes)
 		// Sums of the members before and after each one give the sum of the others.
 		after := slices.Repeat([]float64{-math.MaxFloat32}, len(members)+1)
@@ -101,7 +101,6 @@ func (t *table) groupOutcomes(score []float64) map[int]outcome {
 		for i, c := range members {
 			o := outcome{heard: heard, leads: odds[first]-odds[i] < tieMargin, majority: no}
 			o.logOdds = slots(t, score, int(c))[yes] - slots(t, score, int(c))[no]
-			o.tied = o.leads && odds[first]-odds[second] < tieMargin
 			if others := logAdd(before, after[i+1]); others > -math.MaxFloat32 {
 				o.logOddsShift = -others
 			}
@@ -175,13 +174,11 @@ func (j *judge) verdict(claim int, p []float64) Verdict {
 	heard := len(rows) > 0 || j.pinned[claim] != neither
 	majority, votesForLead := j.plainVote(claim, len(p), lead)
 	var shift float64
+	var favourite bool // of its group, and yet more likely false than true
 	if j.groupOf(claim) != nil {
 		o := j.groups[claim]
-		heard, tied, majority, shift = o.heard, o.tied, o.majority, o.logOddsShift
+		heard, majority, shift, favourite = o.heard, o.majority, o.logOddsShift, o.leads && lead == no
 		j.score[no], j.score[yes] = 0, o.logOdds
-		if lead, rival = no, yes; o.leads {
-			lead, rival = yes, no
-		}
 		// In a group, support for a loser is no sign that the sources were overruled.
 		votesForLead = 1
 	}
@@ -192,7 +189,7 @@ func (j *judge) verdict(claim int, p []float64) Verdict {
 		return v
 	case tied:
 		v.Status = Tie
-	case p[lead] < UnopposedAt, p[lead] < DecidedAt && slices.ContainsFunc(rows, func(r row) bool { return r.takesSide() && int(r.choice) != lead }):
+	case favourite, p[lead] < UnopposedAt, p[lead] < DecidedAt && slices.ContainsFunc(rows, func(r row) bool { return r.takesSide() && int(r.choice) != lead }):
 		v.Status = Contested
 	default:
 		v.Status = Decided

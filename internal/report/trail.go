@@ -88,7 +88,11 @@ func NewTrail(d *view.ClaimDetail, limits TrailLimits) *Trail {
 		t.Sums = append(t.Sums, Sum{Count(n, "other origin"), "not shown here", pull(others, reach)})
 	}
 	if math.Abs(d.Prior) >= leastPull {
-		t.Sums = append(t.Sums, Sum{"Starting point", "apart from these statements", pull(d.Prior, reach)})
+		note := "apart from these statements"
+		if len(d.Siblings) > 0 {
+			note = "with what is said of its rival claims"
+		}
+		t.Sums = append(t.Sums, Sum{"Starting point", note, pull(d.Prior, reach)})
 	}
 	t.Sums = append(t.Sums, Sum{"Total", t.measure(), pull(d.Total, reach)})
 	return t
@@ -101,8 +105,10 @@ func newVoice(d *view.ClaimDetail, index int, o view.Origin, limits TrailLimits)
 	v := Voice{Claim: d, Index: index, Date: o.Date}
 	for i, s := range o.Statements {
 		words := side(s)
-		// A change of side, or a person's correction, is never hidden.
-		repeat := s.Correction == 0 && slices.ContainsFunc(v.Shown, func(shown Said) bool { return shown.Side == words })
+		// Each side, and each correction, is shown at least once.
+		repeat := slices.ContainsFunc(v.Shown, func(shown Said) bool {
+			return shown.Side == words && (s.Correction == 0 || s.Correction == shown.Correction)
+		})
 		if len(v.Shown)+len(v.Folded) >= limits.Statements && (repeat || len(v.Shown) > limits.Statements+1) {
 			v.More++
 			continue
@@ -182,6 +188,8 @@ func (t *Trail) Account() string {
 		return "A person settled this, and the sources are judged against it."
 	case t.Status == trust.Tie.String():
 		return fmt.Sprintf("%s. They leave %s and %s level.", spoke, t.quoted(t.Value), t.quoted(t.Rival))
+	case len(t.Siblings) > 0:
+		return spoke + ". " + t.standing()
 	case t.AgainstAll:
 		return spoke + ". Every one that took a side says otherwise, so check this by hand."
 	case t.Differs:
@@ -192,6 +200,20 @@ func (t *Trail) Account() string {
 		return spoke + ". A plain vote is tied."
 	}
 	return spoke + ". The majority agrees."
+}
+
+// standing places a claim among the rivals in its group, whose statements bear
+// on its verdict as much as its own do.
+func (t *Trail) standing() string {
+	switch best := t.Siblings[0]; {
+	case t.Value == corpus.True:
+		return "It is likelier than all its rival claims together."
+	case best.Value == corpus.True && best.Status == trust.Pinned.String():
+		return "A person settled that a rival claim is true."
+	case best.Value == corpus.True || best.Probability < t.Probability-1e-6:
+		return "A rival claim is likelier, and only one can be true."
+	}
+	return "No rival claim is likelier, but together they outweigh it."
 }
 
 func (t *Trail) quoted(value string) string {
