@@ -33,21 +33,28 @@ func (w *Workspace) Correct(ctx context.Context, c Correction) (LogEntry, error)
 		if err != nil {
 			return err
 		}
-		state := correct.State{View: v}
-		state.Rows, _ = d.current()
-		state.Rows.Evidence = slices.Concat(d.reading.Evidence, state.Rows.Evidence)
-		if state.Corrections, err = d.corrections(ctx); err != nil {
-			return err
-		}
-		if entry, err = state.Check(c); err != nil {
-			return err
-		}
-		return d.log(ctx, &entry)
+		entry, err = d.correct(ctx, v, c)
+		return err
 	})
 	if err != nil {
 		return LogEntry{}, err
 	}
 	return entry, nil
+}
+
+// correct checks c against the draft, whose fit v shows, and logs it.
+func (d *draft) correct(ctx context.Context, v *view.View, c Correction) (entry LogEntry, err error) {
+	state := correct.State{View: v}
+	state.Rows, _ = d.current()
+	state.Rows.Evidence = slices.Concat(d.reading.Evidence, state.Rows.Evidence)
+	if state.Corrections, err = d.corrections(ctx); err != nil {
+		return entry, err
+	}
+	if entry, err = state.Check(c); err != nil {
+		return entry, err
+	}
+	err = d.log(ctx, &entry)
+	return entry, err
 }
 
 // Undo withdraws the correction that log entry id made, and refits. An unknown

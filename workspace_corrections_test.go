@@ -232,3 +232,38 @@ func TestCorrectionsFollowARespelling(t *testing.T) {
 		t.Errorf("two spellings gave %+v", s)
 	}
 }
+
+func TestAStanceCoversReprints(t *testing.T) {
+	t.Parallel()
+	const story = "The bridge is closed. Engineers found cracks in two piers on Monday and ordered a full survey of the deck. " +
+		"Buses will take the coast road until the work is done and the council has promised a ferry for walkers. " +
+		"Traders on both banks fear a slow summer and have asked for relief from their rates. The span was built in 1890 " +
+		"and was last repaired after the great flood. A public meeting will be held at the town hall on Friday evening."
+	d := newDesk(t)
+	d.add(csvPart(t, "claims.csv", "claim_id,text;c,The bridge is closed."),
+		csvPart(t, "a.csv", "source,text;wire,"+story+";copy,"+story+";other,The bridge is closed today."+
+			";edited,"+strings.Replace(story, "is closed", "is reportedly closed", 1)))
+	want := func(when string, stances ...string) {
+		t.Helper()
+		for i, source := range []string{"wire", "copy", "other", "edited", "late"}[:len(stances)] {
+			if got := d.said("c", source)[0].Stance; got != stances[i] {
+				t.Errorf("%s, %s says %s, want %s", when, source, got, stances[i])
+			}
+		}
+	}
+	want("as read", "supports", "supports", "supports", "neutral")
+	if c := d.claim("c"); c.Origins != 2 {
+		t.Fatalf("there are %d origins", c.Origins)
+	}
+	id := d.correct(whosays.Correction{Kind: "stance", Claim: "c", Source: "wire", Stance: "refutes"})
+	if summary := d.log()[0].Summary; !strings.Contains(summary, "and 1 reprint on") {
+		t.Errorf("the log says %q", summary)
+	}
+	d.addCSV("late.csv", "source,text;late,"+story)
+	want("corrected", "refutes", "refutes", "supports", "neutral", "refutes")
+	own := d.correct(whosays.Correction{Kind: "stance", Claim: "c", Source: "copy", Stance: "neutral"})
+	want("with a correction each", "refutes", "neutral", "supports", "neutral")
+	d.undo(own)
+	d.undo(id)
+	want("undone", "supports", "supports", "supports", "neutral", "supports")
+}

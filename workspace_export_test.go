@@ -3,10 +3,12 @@ package whosays_test
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -40,18 +42,79 @@ func TestExportedInputsGiveTheSameFit(t *testing.T) {
 		if err := d.Export(t.Context(), dir, whosays.ExportOptions{Format: format}); err != nil {
 			t.Fatal(err)
 		}
-		paths, _ := filepath.Glob(filepath.Join(dir, "inputs", "[a-z]*"))
-		var files []whosays.File
-		for _, path := range paths {
-			if files = append(files, whosays.File{Path: path}); strings.HasPrefix(filepath.Base(path), "gold") {
-				files[len(files)-1].Kind = whosays.Gold
-			}
+		sameViews(t, format, everything(exportedDesk(t, dir).view()), want)
+	}
+}
+
+// exportedDesk holds the inputs of the export in dir.
+func exportedDesk(t *testing.T, dir string) desk {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(dir, "inputs", "[a-z]*"))
+	var files []whosays.File
+	for _, path := range paths {
+		if files = append(files, whosays.File{Path: path}); strings.HasPrefix(filepath.Base(path), "gold") {
+			files[len(files)-1].Kind = whosays.Gold
 		}
-		parts, _, err := whosays.LoadParts(t.Context(), files, whosays.LoadOptions{})
-		if err != nil {
+	}
+	parts, _, err := whosays.LoadParts(t.Context(), files, whosays.LoadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := newDesk(t)
+	d.add(parts...)
+	return d
+}
+
+func TestExportedCorrectionsGiveTheSameFit(t *testing.T) {
+	t.Parallel()
+	d := fullDesk(newDesk(t))
+	gone := d.addCSV("gone.csv", "source,claim_id,stance;eve,water,for")
+	d.correct(whosays.Correction{Kind: "stance", Claim: "water", Source: "eve", Stance: "refutes"})
+	d.remove(gone.ID)
+	d.undo(d.correct(whosays.Correction{Kind: "pin", Claim: "water", Value: "true"}))
+	for _, c := range []whosays.Correction{
+		{Kind: "stance", Claim: "water", Source: courier, Stance: "supports", Note: "=see\nthe lab", By: "ed"},
+		{Kind: "merge", Source: buzz, Into: "=cyd"},
+		{Kind: "stance", Claim: "water", Source: "=cyd", Stance: "unrelated"},
+		{Kind: "pin", Claim: "007", Value: "-5"},
+		{Kind: "prior", Source: "bob", Trust: 0, Strength: 2.5},
+	} {
+		d.correct(c)
+	}
+	verdicts := func(d desk) []any {
+		claims, _ := d.view().Claims(view.ClaimQuery{})
+		sources, _ := d.view().Sources(view.SourceQuery{})
+		return []any{claims, sources}
+	}
+	for _, format := range []string{"csv", "jsonl", "parquet", "xlsx"} {
+		dir := t.TempDir()
+		if err := d.Export(t.Context(), dir, whosays.ExportOptions{Format: format}); err != nil {
 			t.Fatal(err)
 		}
-		sameViews(t, format, everything(newDesk(t).add(parts...).Result.View()), want)
+		again, log := exportedDesk(t, dir), whosays.File{Path: filepath.Join(dir, "log."+format)}
+		made, skipped, err := again.ImportCorrections(t.Context(), log)
+		if err != nil || len(made) != 5 || len(skipped) != 1 || !strings.Contains(skipped[0], `"eve"`) {
+			t.Fatalf("%s: made %+v and skipped %q: %v", format, made, skipped, err)
+		}
+		if c := made[0].Correction; c.Note != "=see\nthe lab" || c.By != "ed" {
+			t.Errorf("%s: the first correction is %+v", format, c)
+		}
+		if got, want := verdicts(again), verdicts(d); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v\nwant %+v", format, got, want)
+		}
+		if made, _, err := again.ImportCorrections(t.Context(), log); err != nil || len(made) > 0 {
+			t.Errorf("%s: a second import made %+v: %v", format, made, err)
+		}
+	}
+}
+
+func TestAWrongImportChangesNothing(t *testing.T) {
+	t.Parallel()
+	d := demoDesk(t)
+	const log = "id,action,kind,claim,value\n3,correct,pin,water,true\n4,correct,pin,water,maybe\n"
+	_, _, err := d.ImportCorrections(t.Context(), whosays.File{Path: "log.csv", Reader: strings.NewReader(log)})
+	if !errors.Is(err, whosays.ErrInvalid) || !strings.Contains(err.Error(), "log.csv, entry 4") || d.claim("water").Status == "pinned" {
+		t.Errorf("the import gave %v, and left the claim %s", err, d.claim("water").Status)
 	}
 }
 

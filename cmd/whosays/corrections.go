@@ -45,7 +45,29 @@ func correctionCommands() []*cobra.Command {
 		c.Kind, c.Source, c.Into = store.MergeSources, args[0], args[1]
 		return nil
 	})
-	return []*cobra.Command{stance, pin, prior, merge}
+	return []*cobra.Command{stance, pin, prior, merge, importCommand()}
+}
+
+func importCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "import LOG",
+		Short:   "Make the corrections in an exported log again, and refit",
+		Example: `  whosays workspace import backup/log.csv --db new.db`,
+		Args:    cobra.ExactArgs(1),
+	}
+	return new(workspaceFlags).command(cmd, func(cmd *cobra.Command, ws *whosays.Workspace, args []string) (answer, error) {
+		log := whosays.File{Path: args[0]}
+		if log.Path == "-" {
+			log.Reader = cmd.InOrStdin()
+		}
+		made, skipped, err := ws.ImportCorrections(cmd.Context(), log)
+		return answer{map[string]any{"made": made, "skipped": skipped}, func(w io.Writer) {
+			fmt.Fprintf(w, "Made %s.\n", plural(len(made), "correction"))
+			for _, reason := range skipped {
+				fmt.Fprintf(w, "Skipped %s.\n", safe(reason))
+			}
+		}}, err
+	})
 }
 
 // correctionCommand returns a command that makes c, once read has filled it in.

@@ -3,6 +3,7 @@
 package correct
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -16,13 +17,7 @@ import (
 // One whose claim, source or document is not in the rows does nothing.
 func Apply(in *corpus.Inputs, corrections []store.LogEntry) view.Corrected {
 	var c view.Corrected
-	stances := map[statement]*store.LogEntry{}
-	for i, e := range corrections {
-		for _, source := range store.TargetOf(&e).Sources {
-			stances[statement{e.Correction.Claim, source, store.TargetOf(&e).Document}] = &corrections[i]
-		}
-	}
-	if len(stances) > 0 {
+	if stances := byStatement(corrections); len(stances) > 0 {
 		restoreEvidence(in, corrections, stances)
 		c.Evidence, c.Assertions = correctEvidence(in, stances), correctAssertions(&in.Assertions, stances)
 	}
@@ -36,6 +31,17 @@ func Apply(in *corpus.Inputs, corrections []store.LogEntry) view.Corrected {
 
 // A statement names rows as the inputs do. An assertion has no document.
 type statement struct{ claim, source, document string }
+
+// byStatement returns the latest correction of each statement's stance.
+func byStatement(corrections []store.LogEntry) map[statement]*store.LogEntry {
+	stances := map[statement]*store.LogEntry{}
+	for i, e := range corrections {
+		for _, source := range store.TargetOf(&e).Sources {
+			stances[statement{e.Correction.Claim, source, store.TargetOf(&e).Document}] = &corrections[i]
+		}
+	}
+	return stances
+}
 
 // stanceNamed returns the stance with that name, or false for store.Unrelated.
 func stanceNamed(name string) (corpus.Stance, bool) {
@@ -74,10 +80,28 @@ func restoreEvidence(in *corpus.Inputs, corrections []store.LogEntry, stances ma
 	}
 }
 
+// A printing is the copies of one text that were read alike on one claim. A copy
+// that was read otherwise may have been edited, as by adding "reportedly".
+type printing struct {
+	claim, origin string
+	stance        corpus.Stance
+}
+
+func printingOf(e *corpus.Evidence) printing { return printing{e.Claim, e.Origin, e.Stance()} }
+
+// correctEvidence gives each row its own correction or, for want of one, the
+// latest of its printing.
 func correctEvidence(in *corpus.Inputs, stances map[statement]*store.LogEntry) map[int]int64 {
 	corrected, rows := map[int]int64{}, make([]corpus.Evidence, 0, len(in.Evidence))
+	reprints := map[printing]*store.LogEntry{}
 	for _, e := range in.Evidence {
-		if entry := stances[statement{e.Claim, e.Source, e.Document}]; entry != nil {
+		entry := stances[statement{e.Claim, e.Source, e.Document}]
+		if key := printingOf(&e); entry != nil && e.Origin != "" && (reprints[key] == nil || reprints[key].ID < entry.ID) {
+			reprints[key] = entry
+		}
+	}
+	for _, e := range in.Evidence {
+		if entry := cmp.Or(stances[statement{e.Claim, e.Source, e.Document}], reprints[printingOf(&e)]); entry != nil {
 			stance, related := stanceNamed(entry.Correction.Stance)
 			if !related {
 				// The claim may have no other row to name it.

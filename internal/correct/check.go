@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/whosays-dev/whosays/corpus"
 	"github.com/whosays-dev/whosays/internal/fault"
 	"github.com/whosays-dev/whosays/internal/store"
@@ -75,8 +77,26 @@ func (s State) stance(c store.Correction, e *store.LogEntry) error {
 	if to.Document != "" {
 		what += fmt.Sprintf(" (document %s)", to.Document)
 	}
+	if n := s.reprints(store.TargetOf(e).Evidence); n > 0 {
+		what += " and " + english.Plural(n, "reprint", "")
+	}
 	e.Summary = fmt.Sprintf("Set the stance of %s on claim %s to %s.", what, c.Claim, c.Stance)
 	return nil
+}
+
+// reprints counts the other rows that a correction of evidence will now change.
+func (s State) reprints(of *corpus.Evidence) (n int) {
+	if of == nil || of.Origin == "" {
+		return 0
+	}
+	own := byStatement(s.Corrections)
+	for _, e := range s.Rows.Evidence {
+		other := e.Source != of.Source || e.Document != of.Document
+		if other && printingOf(&e) == printingOf(of) && own[statement{e.Claim, e.Source, e.Document}] == nil {
+			n++
+		}
+	}
+	return n
 }
 
 // target finds the rows that a correction of stance means.
