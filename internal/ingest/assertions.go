@@ -29,7 +29,10 @@ func (l *loader) readAssertions(t *Table) error {
 		who, what := source(), claim()
 		var said int32
 		if v := t.at(value.column); !l.opt.missing(v) {
-			said = b.table.Values.Add(v)
+			if said = b.table.Values.Add(v); stance.found() && denies(t.at(stance.column)) && !denies(v) {
+				t.fail("the row gives the value %s and the stance %s: keep one, or ignore a column with --column value= or --column stance=",
+					quote(v), quote(t.at(stance.column)))
+			}
 		} else if v = t.at(stance.column); l.opt.missing(v) {
 			if t.skip(noValue); !isTotal(who) {
 				b.mention(what)
@@ -48,7 +51,16 @@ func (l *loader) readAssertions(t *Table) error {
 	if err := dates.settleAssertions(table); err != nil {
 		return err
 	}
-	return l.addAssertions(t, table, isOneOf(t.title(f.get("claim_id")), "claim_id"))
+	id := f.get("claim_id")
+	if id.mapped == "" && isOneOf(t.title(id), "id") && table.Sources.Len() > 1 && table.Claims.Len() >= table.Len() {
+		t.in.report.note("no two rows share an id, so no answers are compared: if it numbers the rows, name the claim with --column claim=NAME")
+	}
+	return l.addAssertions(t, table, isOneOf(t.title(id), "claim_id"))
+}
+
+func denies(word string) bool {
+	stance, ok := cell.Stance(word)
+	return ok && stance == corpus.Refutes
 }
 
 // isTotal reports whether name is that of the row of sums under a sheet.
@@ -79,7 +91,7 @@ func (t *Table) expectedRows() int {
 // addAssertions adds one file's assertions. A table about claims, as against
 // items to label, may give stances under any column name.
 func (l *loader) addAssertions(t *Table, table *corpus.Assertions, aboutClaims bool) error {
-	plain, err := t.decimals(table.Values.Len(), func(i int) string { return table.Values.At(int32(i)) })
+	plain, err := t.plainValues(table.Values.Len(), func(i int) string { return table.Values.At(int32(i)) })
 	if err != nil {
 		return err
 	}
@@ -121,6 +133,20 @@ func valuesToStances(table *corpus.Assertions, aboutClaims bool) {
 		}
 	}
 	table.Values = corpus.Names{}
+}
+
+// plainValues returns a function that undoes what a spreadsheet does to a column
+// of n values: TRUE or WAHR for true, and the locale's way with numbers.
+func (t *Table) plainValues(n int, value func(int) string) (func(string) string, error) {
+	for i := range n {
+		if _, ok := cell.Boolean(value(i)); !ok {
+			return t.decimals(n, value)
+		}
+	}
+	return func(s string) string {
+		truth, _ := cell.Boolean(s)
+		return truthValue(truth)
+	}, nil
 }
 
 // decimals returns a function that writes a column's numbers with a decimal

@@ -71,7 +71,16 @@ func (l *loader) readClaimLines(in *input) error {
 // object.property.
 func (t *Table) claim() func() string {
 	id, property := t.fields.get("claim_id"), t.fields.get("property")
-	if !property.found() || id.mapped+property.mapped == "" && !isOneOf(t.title(id), "object|object_id|entity|entity_id|item|item_id") {
+	// Beside other names, the column may only describe the claim.
+	owners := "object|object_id|entity|entity_id"
+	if !isOneOf(t.title(property), "field") {
+		owners += "|item|item_id"
+	}
+	if !property.found() || id.mapped+property.mapped == "" && !isOneOf(t.title(id), owners) {
+		if property.found() {
+			t.in.report.note("the column %s is ignored: if each of its values is a question of its own, pass --column property=%s",
+				quote(t.title(property)), t.title(property))
+		}
 		delete(t.in.report.Columns, "property")
 		return func() string { return t.id(id) }
 	}
@@ -111,7 +120,7 @@ func (l *loader) readGold(t *Table) error {
 		}
 		answers.keep(a, t.line)
 	}
-	plain, err := t.decimals(len(answers.rows), func(i int) string { return answers.rows[i].Value })
+	plain, err := t.plainValues(len(answers.rows), func(i int) string { return answers.rows[i].Value })
 	if err != nil {
 		return err
 	}
@@ -147,14 +156,15 @@ func (t *Table) probability(f *field, scaled bool) float64 {
 	if !strings.HasSuffix(t.at(f.column), "%") {
 		x = (x - worst) / (best - worst)
 	}
-	if !ok || x < 0 || x > 1 {
+	const slack = 1e-6 // a model's float32 scores can pass 1 by a rounding
+	if !ok || x < -slack || x > 1+slack {
 		remedy := fmt.Sprintf("write a number from %g to %g", worst, best)
 		if ok && scaled {
 			remedy += ", or give the column's range as in --scale 0-100"
 		}
 		t.failCell(f, remedy)
 	}
-	return x
+	return min(max(x, 0), 1)
 }
 
 // source returns the source that a row names. A name stands as given, but a

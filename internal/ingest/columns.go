@@ -17,10 +17,11 @@ const (
 	sourceNames = "source|source_id|" + raterNames + "|" + outletNames + "|provider|model|completed_by"
 	claimNames  = "claim_id|claim|item_id|task_id|question_id|object_id|entity_id|statement_id|example_id|instance_id|unit_id|" +
 		"item|task|question|object|entity|hit_id|id"
-	valueNames = "value|label|answer|response|choice|vote|annotation|judgment|judgement|class|verdict|rating"
-	textNames  = "text|body|content|article|article_body|full_text|page_content|passage|snippet|tweet|post"
-	urlNames   = "url|link|uri|canonical_url|metadata.url"
-	dateNames  = "date|published|published_at|date_published|publish_date|pub_date|timestamp|datetime|updated_at|created_at"
+	valueNames    = "value|label|answer|response|choice|vote|annotation|judgment|judgement|class|verdict|rating"
+	propertyNames = "property|attribute|field"
+	textNames     = "text|body|content|article|article_body|full_text|page_content|passage|snippet|tweet|post"
+	urlNames      = "url|link|uri|canonical_url|metadata.url"
+	dateNames     = "date|published|published_at|date_published|publish_date|pub_date|timestamp|datetime|updated_at|created_at"
 )
 
 // synonyms returns the other usual names of a column that a command asks for.

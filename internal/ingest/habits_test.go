@@ -85,3 +85,39 @@ func TestATextOnEachLine(t *testing.T) {
 	_, err := OpenTable(t.Context(), file("a.txt", "", "Eggs cure flu.\n"), Options{}, "claim", "evidence")
 	wantFault(t, err, 1, "no claim column")
 }
+
+func TestValuesAsProgramsWriteThem(t *testing.T) {
+	for content, want := range map[string][]string{
+		"source,claim,value\na,1,TRUE\nb,1,False\n":         {"a|1|true", "b|1|false"},
+		"source;claim;value\na;1;WAHR\nb;1;FALSCH\nc;1;#NV": {"a|1|true", "b|1|false"},
+		"source,claim,value\na,1,TRUE\nb,1,Maybe\n":         {"a|1|TRUE", "b|1|Maybe"},
+		"source,claim,value\na,1,1\nb,1,no\n":               {"a|1|1", "b|1|no"},
+		"entity,field,value,source\nA,age,7,s\n":            {"s|A.age|7"},
+		"item,field,value,source\nA,law,7,s\n":              {"s|A|7"},
+		"source,claim,value,stance\na,1,no,against\n":       {"a|1|no"},
+		"source,claim,supports,refutes\na,1,1.0000001,-0\n": {"evidence|a|1|1.00 0.00 0.00"},
+		`[{"task":1,"worker":"a","label":["x","\u00e9"]}, {"task":1,"worker":"b","label":[ "x", "é" ]}, {"task":1,"worker":"c","label":[]}]`: {"a|1|x|é", "b|1|x|é"},
+	} {
+		in, _ := load(t, Options{}, file("-", "", content))
+		wantInputs(t, in, want...)
+	}
+}
+
+func TestDoubtfulColumnsAreNamed(t *testing.T) {
+	_, reports := load(t, Options{},
+		file("a.csv", "", "id,image,annotator,label\n1,a.png,ann,x\n2,a.png,bob,x\n"),
+		file("b.csv", "", "claim,attribute,value,source\nA,age,7,s\n"))
+	wantDetails(t, reports, "no two rows share an id", "--column property=attribute")
+
+	for content, c := range map[string]struct {
+		line   int
+		phrase string
+	}{
+		"source,claim_id,value,stance\na,1,5,against\n": {2, `the value "5" and the stance "against"`},
+		"\"source,claim,value\"\n\"a,1,x\"\n":           {1, "all in one cell"},
+		"source claim value\na 1 x\n":                   {1, "--separator"},
+	} {
+		_, _, err := Load(t.Context(), []File{file("a.csv", "", content)}, Options{})
+		wantFault(t, err, c.line, c.phrase)
+	}
+}

@@ -257,6 +257,10 @@ func (t *Table) explain(l layout, header []string, line int) error {
 		e.Message = "the file is empty: export it again, or leave it out"
 		return e
 	}
+	if only := cell.Trim(header[0]); len(header) == 1 && t.keyed == nil && knownNames(strings.FieldsFunc(only, isSeparator), nil) >= 2 {
+		e.Message = fmt.Sprintf("the header %s is all in one cell: split the columns and save the file again, or name what parts them with --separator", quote(only))
+		return e
+	}
 	names := make([]string, min(len(header), 13))
 	for i := range names {
 		names[i] = quote(cell.Trim(header[i]))
@@ -276,6 +280,8 @@ func (t *Table) explain(l layout, header []string, line int) error {
 	}
 	return e
 }
+
+func isSeparator(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // firstAbsent returns the first field with no column, where a layout needs one
 // of two optional ones.

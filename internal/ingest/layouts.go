@@ -26,7 +26,7 @@ func layouts(kind Kind, opt Options, inFolder bool) []layout {
 		assertions = layout{
 			kind: Assertions, read: (*loader).readAssertions,
 			columns: []string{
-				sourceNames + "|url", claimNames, valueNames + "?", "stance?", "property|attribute?",
+				sourceNames + "|url", claimNames, valueNames + "?", "stance?", propertyNames + "?",
 				"confidence?", dateNames + "?",
 			},
 			fits:       func(_ []string, f fields) bool { return f.get("value").found() || f.get("stance").found() },
@@ -43,7 +43,7 @@ func layouts(kind Kind, opt Options, inFolder bool) []layout {
 			kind: Gold, read: (*loader).readGold,
 			columns: []string{
 				claimNames, "value|gold|gold_label|true_label|ground_truth|correct_answer|truth|veracity|" + valueNames,
-				"property|attribute?",
+				propertyNames + "?",
 			},
 			byPosition: []string{"claim_id", "value"},
 		}

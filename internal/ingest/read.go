@@ -106,12 +106,17 @@ func (in *input) startsWithHeader() bool {
 		if err != nil {
 			break
 		}
-		known := newFields(sourceNames, claimNames, valueNames+"|stance|truth|trust", textNames, urlNames)
-		known.bind(cells, in.opt.Columns)
-		n := len(slices.DeleteFunc(known, func(f *field) bool { return !f.found() }))
+		n := knownNames(cells, in.opt.Columns)
 		if n >= 2 || n == 1 && i == 0 && (in.Kind == Claims || len(cells) > 1 && formatOf(in.ext) != formatText) {
 			return true
 		}
 	}
 	return false
+}
+
+// knownNames counts the cells that are usual names of columns.
+func knownNames(cells []string, mapping map[string][]string) int {
+	known := newFields(sourceNames, claimNames, valueNames+"|stance|truth|trust", textNames, urlNames)
+	known.bind(cells, mapping)
+	return len(slices.DeleteFunc(known, func(f *field) bool { return !f.found() }))
 }

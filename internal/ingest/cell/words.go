@@ -46,8 +46,9 @@ func Key(s string) string {
 // Missing reports whether s is empty, or is how a program writes "no value".
 func Missing(s string) bool {
 	switch s {
-	case "", "NA", "N/A", "n/a", "NaN", "nan", "<NA>", "NaT", "NULL", "null", `\N`,
-		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!":
+	case "", "NA", "N/A", "n/a", "N/a", "NaN", "nan", "<NA>", "NaT", "NULL", "null", `\N`,
+		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!",
+		"#NV", "#WERT!", "#BEZUG!", "#N/D", "#N/B", "#VALEUR!", "#¡VALOR!", "#¡DIV/0!": // as Excel writes them in other languages
 		return true
 	}
 	return false
@@ -58,16 +59,26 @@ func word(s string) string {
 	return strings.TrimSuffix(strings.ToLower(norm.NFKC.String(Trim(s))), ".")
 }
 
-// Truth reads true, yes and 1, their opposites, and what spreadsheets in other
-// languages write for TRUE and FALSE.
-func Truth(s string) (truth, ok bool) {
+// Boolean reads true and false, as spreadsheets write them in any language.
+func Boolean(s string) (truth, ok bool) {
 	switch word(s) {
-	case "true", "t", "yes", "y", "1", "1.0", "1,0", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar":
+	case "true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar":
 		return true, true
-	case "false", "f", "no", "n", "0", "0.0", "0,0", "falsch", "faux", "falso", "onwaar":
+	case "false", "falsch", "faux", "falso", "onwaar":
 		return false, true
 	}
 	return false, false
+}
+
+// Truth reads yes and 1, their opposites, and the words of Boolean.
+func Truth(s string) (truth, ok bool) {
+	switch word(s) {
+	case "t", "yes", "y", "1", "1.0", "1,0":
+		return true, true
+	case "f", "no", "n", "0", "0.0", "0,0":
+		return false, true
+	}
+	return Boolean(s)
 }
 
 // Stance reads the stance words of the common data sets, and the words of Truth.

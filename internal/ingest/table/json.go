@@ -194,5 +194,21 @@ func (j *jsonObjects) set(name, v string) {
 			j.columns[j.header[column]] = column
 		}
 	}
-	j.cells[column], j.last = cellOf(v), column
+	j.cells[column], j.last = flatCell(v), column
+}
+
+// flatCell is cellOf, but joins a list of plain values by | as in Parquet, so
+// that spacing and escapes do not make two values of one.
+func flatCell(v string) string {
+	if v[0] != '[' {
+		return cellOf(v)
+	}
+	var items []string
+	for item := range parts(v) {
+		if item[0] == '[' || item[0] == '{' {
+			return v
+		}
+		items = append(items, cellOf(item))
+	}
+	return strings.Join(items, "|")
 }
