@@ -63,6 +63,9 @@ func OpenTable(ctx context.Context, f File, opt Options, columns ...string) (*Ta
 		f.get("claim_id").column = 0 // a claim with no id is its own
 		return t, nil
 	}
+	if in.ext == ".jsonl" && in.head == "" { // how a table with no rows is written
+		return &Table{in: in, fields: newFields(specs...), stopped: io.EOF}, nil
+	}
 	t, _, err := in.findTable(layout{columns: specs})
 	if err != nil {
 		in.close()

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -67,7 +68,7 @@ func Markdown(data []byte) (*Page, error) {
 	// The HTML is only ever read for its text, so raw tags do no harm.
 	converter := goldmark.New(goldmark.WithRendererOptions(markup.WithUnsafe()))
 	var converted bytes.Buffer
-	if err := converter.Convert(withoutTables(body), &converted); err != nil {
+	if err := converter.Convert(withoutTables(withoutStruck(body)), &converted); err != nil {
 		return nil, err
 	}
 	root, err := parseHTML(converted.Bytes())
@@ -80,6 +81,14 @@ func Markdown(data []byte) (*Page, error) {
 	}
 	p.locate(p.URL)
 	return p, nil
+}
+
+// withoutStruck drops what is ~~struck out~~ within a line.
+func withoutStruck(body string) string {
+	if !strings.Contains(body, "~~") {
+		return body
+	}
+	return regexp.MustCompile(`~~[^~\s](?:[^~\n]*[^~\s])?~~`).ReplaceAllString(body, "")
 }
 
 // withoutTables makes a paragraph of each row of a table. The library's own

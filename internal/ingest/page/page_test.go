@@ -62,6 +62,18 @@ func TestPageCannotBorrowAName(t *testing.T) {
 	}
 }
 
+func TestStruckTextIsNotSaid(t *testing.T) {
+	const want = "The dam held. About ~5 homes, or ~~ so."
+	p, err := HTML([]byte(`<p>The dam <del>burst</del> <s>leaked</s> <ins>held</ins>. About ~5 homes, or ~~ so.`), "", "")
+	if err != nil || p.Text != want {
+		t.Errorf("HTML gave %+v, %v", p, err)
+	}
+	p, err = Markdown([]byte("The dam ~~burst wide open~~ held. About ~5 homes, or ~~ so.\n\n~~~\ncode\n~~~\n"))
+	if err != nil || p.Text != want {
+		t.Errorf("Markdown gave %+v, %v", p, err)
+	}
+}
+
 const markdown = "---\r\ntitle: \"Bridge\"\r\nurl: https://herald.example/a\r\n---\r\nNews\r\n====\r\n\r\nIt is [**shut**](http://x.example),\r\nsadly.\r\n\r\n" +
 	"```\ncode\n```\n\n- One\n- Two\n\n| a | b |\n|---|---|\n| 1 | 2 |\n"
 

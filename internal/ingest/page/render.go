@@ -32,6 +32,8 @@ func (r *renderer) node(n *html.Node, preformatted bool) {
 	switch n.DataAtom {
 	case atom.Head, atom.Script, atom.Style, atom.Noscript, atom.Template, atom.Svg, atom.Iframe, atom.Textarea:
 		return
+	case atom.Del, atom.S, atom.Strike: // a correction strikes out what the page no longer says
+		return
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		gap, heading = "\n\n", true
 	case atom.Br:
