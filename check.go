@@ -21,8 +21,8 @@ type (
 	Span = ingest.Span
 )
 
-// ReadPage reads HTML, Markdown or plain text. Of HTML it keeps the article.
-func ReadPage(ctx context.Context, f File, opt LoadOptions) (*Page, error) {
+// LoadPage reads HTML, Markdown or plain text. Of HTML it keeps the article.
+func LoadPage(ctx context.Context, f File, opt LoadOptions) (*Page, error) {
 	return ingest.ReadPage(ctx, f, opt)
 }
 

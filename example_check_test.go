@@ -29,3 +29,21 @@ func ExampleChecker() {
 	// disputed It changes a figure or a negation in a claim judged true.
 	// no_close_match Nothing known is close to it.
 }
+
+func ExampleMatcher() {
+	ctx := context.Background()
+	models := whosays.NewModels(whosays.ModelOptions{Model: whosays.Lite})
+	matcher, err := whosays.NewMatcher(ctx, models, []whosays.KnownClaim{
+		{ID: "fare", Text: "The ferry fare will rise to 6 pounds."},
+		{ID: "shark", Text: "A shark was caught in the harbour."},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	hits, err := matcher.Match(ctx, []string{"they caught a SHARK?! #harbour"}, 1)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(hits[0][0].Claim)
+	// Output: shark
+}

@@ -18,7 +18,7 @@ import (
 // JudgedClaims returns the yes/no claims of a run that have a text, for a Checker.
 func (r *Result) JudgedClaims() []JudgedClaim {
 	var claims []JudgedClaim
-	texts := r.ClaimTexts()
+	texts := r.claimTexts()
 	for _, v := range r.Fit.Claims {
 		c := JudgedClaim{ID: v.Claim, Text: texts[v.Claim], Status: v.Status.String(), Sources: int(v.Sources)}
 		if c.judge(v.Value, v.Probability) {

@@ -8,13 +8,17 @@ import (
 )
 
 type (
-	// A File is a path, a folder or a stream to be read, and what it holds.
+	// A File is a file, a folder or a stream to be read. Its Path is opened in FS if
+	// that is set, and with Reader set it gives only the name. Kind is optional.
 	File = ingest.File
 	// A FileKind says what a File holds.
 	FileKind = ingest.Kind
-	// LoadOptions settle what a file leaves ambiguous. The zero value works.
+	// LoadOptions settle what a file leaves ambiguous. The zero value works. The
+	// fields are Columns, Encoding, Separator, Decimal, DateOrder, Wide, NoHeader,
+	// Sheet, Scale, Missing and Verdicts: see their flags in docs/inputs.md.
 	LoadOptions = ingest.Options
-	// A FileReport says what a file was taken for, and what in it was skipped.
+	// A FileReport says what Kind and Format the file at Path was taken for, how many
+	// Rows were kept, and what was Skipped.
 	FileReport = ingest.Report
 	// A Skip counts what a FileReport's file had that was passed over for one reason.
 	Skip = ingest.Skip

@@ -11,13 +11,8 @@ import (
 	"github.com/whosays-dev/whosays/internal/stance"
 )
 
-// Names of models.
-const (
-	// Lite is the reader that is built in and needs no neural model.
-	Lite            = "lite"
-	DefaultModel    = neural.DefaultEntailer
-	DefaultEmbedder = neural.DefaultEmbedder
-)
+// Lite names the reader that is built in and needs no neural model.
+const Lite = "lite"
 
 // A DownloadError says that a model is not cached and could not be downloaded.
 type DownloadError = neural.DownloadError

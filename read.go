@@ -12,13 +12,10 @@ import (
 	"github.com/whosays-dev/whosays/internal/stance"
 )
 
-// DefaultMaxDocuments is the default of ReadOptions.MaxDocuments.
-const DefaultMaxDocuments = evidence.DefaultMaxDocuments
-
 // ReadOptions are the settings of the search for evidence.
 type ReadOptions struct {
 	// MaxDocuments bounds the documents that the search gives to one claim.
-	// Zero means DefaultMaxDocuments.
+	// Zero means 200.
 	MaxDocuments int `json:"max_documents,omitempty"`
 	// Vectors names a GloVe-format file of word vectors. It replaces the embedder
 	// in the dense similarity that JELTA weighs evidence by.

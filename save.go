@@ -10,14 +10,16 @@ import (
 
 	"github.com/whosays-dev/whosays/internal/export"
 	"github.com/whosays-dev/whosays/trust"
+	"github.com/whosays-dev/whosays/view"
 )
 
-// SaveOptions are the settings of [Result.Save]. The zero value writes CSV.
+// SaveOptions are the settings of [Result.Save] and [Workspace.Export]. The zero
+// value writes CSV.
 type SaveOptions struct {
 	// Format is that of the tables: csv, jsonl, parquet or xlsx.
 	Format string
 	// Report, when set, writes report.html.
-	Report func(io.Writer) error
+	Report func(io.Writer, *view.View) error
 }
 
 // Check returns the error that Save would give for these options and this
@@ -73,7 +75,9 @@ func (r *Result) Save(ctx context.Context, dir string, opt SaveOptions) error {
 		})
 	}
 	if opt.Report != nil {
-		files.Go(func() error { return folder.WriteFile("report.html", opt.Report) })
+		files.Go(func() error {
+			return folder.WriteFile("report.html", func(w io.Writer) error { return opt.Report(w, r.View()) })
+		})
 	}
 	if err := files.Wait(); err != nil {
 		return err
@@ -112,15 +116,14 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		Departures  []departure       `json:"differs_from_majority"`
 	}{
 		Version: Version, Settings: settings{r.Fit.Options, r.read}, Files: r.Files, Reading: r.Reading,
-		Claims: len(r.Fit.Claims), Sources: len(r.Fit.Sources), Statuses: map[string]int{},
+		Claims: len(r.Fit.Claims), Sources: len(r.Fit.Sources),
 		Counts: r.Fit.Counts, Convergence: r.Fit.Convergence, Departures: []departure{},
 	}
 	if r.Reading == nil {
 		record.Unread = len(r.Inputs.Documents)
 	}
-	for status, n := range r.Statuses() {
-		record.Statuses[trust.Status(status).String()] = n
-	}
+	s := r.View().Summary()
+	record.Statuses = map[string]int{"decided": s.Decided, "contested": s.Contested, "tie": s.Tie, "pinned": s.Pinned, "no_evidence": s.NoEvidence}
 	for v := range slices.Values(r.Fit.Claims) {
 		if v.Differs() && len(record.Departures) < listed {
 			record.Departures = append(record.Departures, departure{v.Claim, v.Value, v.Majority, v.AgainstAll})
@@ -132,16 +135,8 @@ func (r *Result) WriteJSON(w io.Writer) error {
 	return encoder.Encode(record)
 }
 
-// Statuses counts the claims, indexed by trust.Status.
-func (r *Result) Statuses() (counts [trust.Pinned + 1]int) {
-	for i := range r.Fit.Claims {
-		counts[r.Fit.Claims[i].Status]++
-	}
-	return counts
-}
-
-// ClaimTexts returns the text of each claim that has one, by ID.
-func (r *Result) ClaimTexts() map[string]string {
+// claimTexts returns the text of each claim that has one, by ID.
+func (r *Result) claimTexts() map[string]string {
 	texts := make(map[string]string, len(r.Inputs.Claims))
 	for _, c := range r.Inputs.Claims {
 		texts[c.ID] = c.Text

@@ -16,15 +16,15 @@ import (
 
 // studyAnswers is all that raters have said, at one moment.
 type studyAnswers struct {
-	pages   map[int64]StudyPage
+	pages   map[int64]study.Page
 	raters  map[int64]string
 	visits  []protocol.Visit
 	ratings []store.StudyRating
 }
 
 // readAnswers reads the answers on pages, which are one page or all of them.
-func readAnswers(ctx context.Context, tx *store.Tx, pages []StudyPage) (*studyAnswers, error) {
-	a := &studyAnswers{pages: map[int64]StudyPage{}, raters: map[int64]string{}}
+func readAnswers(ctx context.Context, tx *store.Tx, pages []study.Page) (*studyAnswers, error) {
+	a := &studyAnswers{pages: map[int64]study.Page{}, raters: map[int64]string{}}
 	var page int64
 	if len(pages) == 1 {
 		page = pages[0].ID
@@ -80,7 +80,7 @@ func (a *studyAnswers) corpus() []corpus.Rating {
 
 // Analyze is [Models.AnalyzeRatings] on the study's ratings, with the shift from
 // stage A to stage C added.
-func (s Study) Analyze(ctx context.Context, opt StudyOptions) (*study.Analysis, error) {
+func (s Study) Analyze(ctx context.Context, opt study.Options) (*study.Analysis, error) {
 	a, err := s.answers(ctx)
 	if err != nil {
 		return nil, err

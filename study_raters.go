@@ -9,24 +9,12 @@ import (
 	"github.com/whosays-dev/whosays/internal/fault"
 	"github.com/whosays-dev/whosays/internal/store"
 	"github.com/whosays-dev/whosays/internal/study/protocol"
-)
-
-type (
-	// A Rater is one person in a study, and their private link.
-	Rater = protocol.Rater
-	// A RaterTask is all that a rater's link shows.
-	RaterTask = protocol.Task
-	// A RaterAnswer is what a rater says at one step.
-	RaterAnswer = protocol.Answer
-	// A RaterStep is where a rater stands: ready, A, B, missing, C or done.
-	RaterStep = protocol.Step
-	// A RaterRating is a rater's answer on one key sentence.
-	RaterRating = protocol.Rating
+	"github.com/whosays-dev/whosays/study"
 )
 
 // AddRaters adds a rater for each name, and so many more who are only numbered.
 // It adds all of them or none.
-func (s Study) AddRaters(ctx context.Context, names []string, numbered int) ([]Rater, error) {
+func (s Study) AddRaters(ctx context.Context, names []string, numbered int) ([]study.Rater, error) {
 	if n := len(names) + numbered; numbered < 0 || n < 1 || n > protocol.MaxNewRaters {
 		return nil, fault.Invalid.Errorf("add from 1 to %d raters at a time, by name or by number", protocol.MaxNewRaters)
 	}
@@ -37,7 +25,7 @@ func (s Study) AddRaters(ctx context.Context, names []string, numbered int) ([]R
 		}
 		taken[name] = true
 	}
-	var added []Rater
+	var added []study.Rater
 	err := s.w.store.Write(ctx, func(tx *store.Tx) error {
 		raters, err := tx.Raters(ctx)
 		if err != nil {
@@ -69,7 +57,7 @@ func (s Study) AddRaters(ctx context.Context, names []string, numbered int) ([]R
 
 // RevokeLink stops a rater's link from working. With renew set they get another,
 // which takes up where they left off. Their answers stay.
-func (s Study) RevokeLink(ctx context.Context, rater int64, renew bool) (r Rater, err error) {
+func (s Study) RevokeLink(ctx context.Context, rater int64, renew bool) (r study.Rater, err error) {
 	err = s.w.store.Write(ctx, func(tx *store.Tx) (err error) {
 		if err := tx.EndLink(ctx, rater, renew); err != nil {
 			return err
@@ -98,7 +86,7 @@ func (s Study) RemoveRater(ctx context.Context, rater int64, force bool) error {
 
 // Task returns where the rater with this token stands. It changes nothing, so a
 // mail scanner that opens the link takes no page.
-func (s Study) Task(ctx context.Context, token string) (task *RaterTask, err error) {
+func (s Study) Task(ctx context.Context, token string) (task *study.Task, err error) {
 	err = s.w.store.Read(ctx, func(tx *store.Tx) (err error) {
 		task, err = taskOf(ctx, tx, token, false)
 		return err
@@ -107,9 +95,9 @@ func (s Study) Task(ctx context.Context, token string) (task *RaterTask, err err
 }
 
 // NextPage gives the rater a page, unless they have one underway or none is left.
-func (s Study) NextPage(ctx context.Context, token string) (task *RaterTask, err error) {
+func (s Study) NextPage(ctx context.Context, token string) (task *study.Task, err error) {
 	// A token that is wrong should not queue among the writers.
-	if task, err = s.Task(ctx, token); err != nil || task.Step != protocol.Ready {
+	if task, err = s.Task(ctx, token); err != nil || task.Step != study.Ready {
 		return task, err
 	}
 	err = s.w.store.Write(ctx, func(tx *store.Tx) (err error) {
@@ -119,7 +107,7 @@ func (s Study) NextPage(ctx context.Context, token string) (task *RaterTask, err
 	return task, err
 }
 
-func taskOf(ctx context.Context, tx *store.Tx, token string, begin bool) (*RaterTask, error) {
+func taskOf(ctx context.Context, tx *store.Tx, token string, begin bool) (*study.Task, error) {
 	rater, err := tx.RaterOf(ctx, token)
 	if err != nil {
 		return nil, err
@@ -128,13 +116,13 @@ func taskOf(ctx context.Context, tx *store.Tx, token string, begin bool) (*Rater
 	if err != nil {
 		return nil, err
 	}
-	task := &RaterTask{Study: settings.Title, Instructions: settings.Instructions, Rater: rater.Name, Finished: rater.Finished, Step: protocol.Done}
+	task := &study.Task{Study: settings.Title, Instructions: settings.Instructions, Rater: rater.Name, Finished: rater.Finished, Step: study.Done}
 	if task.Page = rater.Underway; task.Page == 0 {
 		now := time.Now()
 		unseen, err := tx.UnseenPages(ctx, rater.ID, now.Add(-protocol.Hold))
 		page, ok := protocol.Choose(settings, unseen, rater.Finished, rand.IntN)
 		if ok {
-			task.Step = protocol.Ready
+			task.Step = study.Ready
 		}
 		if err != nil || !ok || !begin {
 			return task, err
@@ -148,7 +136,7 @@ func taskOf(ctx context.Context, tx *store.Tx, token string, begin bool) (*Rater
 	if err != nil {
 		return nil, err
 	}
-	if task.Step = visit.Step(); task.Step == protocol.StageB || task.Step == protocol.Missing {
+	if task.Step = visit.Step(); task.Step == study.StageB || task.Step == study.Missing {
 		task.Ratings = visit.Ratings
 	}
 	task.Title, task.Sentences, err = tx.StudyPageText(ctx, task.Page)
@@ -157,7 +145,7 @@ func taskOf(ctx context.Context, tx *store.Tx, token string, begin bool) (*Rater
 
 // Answer stores the answer of the rater with this token. Sending it twice is
 // harmless.
-func (s Study) Answer(ctx context.Context, token string, answer RaterAnswer) error {
+func (s Study) Answer(ctx context.Context, token string, answer study.Answer) error {
 	return s.w.store.Write(ctx, func(tx *store.Tx) error {
 		rater, err := tx.RaterOf(ctx, token)
 		if err != nil {
@@ -167,11 +155,11 @@ func (s Study) Answer(ctx context.Context, token string, answer RaterAnswer) err
 		if err != nil {
 			return err
 		}
-		finished := visit.Step() == protocol.Done
+		finished := visit.Step() == study.Done
 		if err := visit.Take(answer); err != nil || finished {
 			return err
 		}
-		if answer.Step == protocol.StageB {
+		if answer.Step == study.StageB {
 			if err := tx.SaveRating(ctx, visit, answer.Rating()); err != nil {
 				return err
 			}

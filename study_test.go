@@ -14,6 +14,7 @@ import (
 
 	"github.com/whosays-dev/whosays"
 	"github.com/whosays-dev/whosays/corpus"
+	"github.com/whosays-dev/whosays/study"
 )
 
 func openStudy(t *testing.T, path string) (*whosays.Workspace, whosays.Study) {
@@ -28,7 +29,7 @@ func openStudy(t *testing.T, path string) (*whosays.Workspace, whosays.Study) {
 
 // stock gives a study open pages of two key sentences, one of them on every page,
 // and raters.
-func stock(t *testing.T, s whosays.Study, pages, raters, target int) []whosays.Rater {
+func stock(t *testing.T, s whosays.Study, pages, raters, target int) []study.Rater {
 	t.Helper()
 	var documents []corpus.Document
 	for i := range pages {
@@ -37,9 +38,9 @@ func stock(t *testing.T, s whosays.Study, pages, raters, target int) []whosays.R
 			Text: fmt.Sprintf("Honey soothes a night cough in children. Is that all? =Remedy %d cures baldness within weeks.", i),
 		})
 	}
-	_, addErr := s.AddPages(t.Context(), documents, whosays.AddPagesOptions{Open: true})
+	_, addErr := s.AddPages(t.Context(), documents, study.AddOptions{Open: true})
 	added, err := s.AddRaters(t.Context(), nil, raters)
-	if err := errors.Join(addErr, err, s.Configure(t.Context(), whosays.StudySettings{Title: "Remedies", Target: target})); err != nil {
+	if err := errors.Join(addErr, err, s.Configure(t.Context(), study.Settings{Title: "Remedies", Target: target})); err != nil {
 		t.Fatal(err)
 	}
 	return added
@@ -56,7 +57,7 @@ func ratePage(t *testing.T, s whosays.Study, token string, second int) bool {
 		}
 		return false
 	}
-	for _, a := range []whosays.RaterAnswer{
+	for _, a := range []study.Answer{
 		{Step: "A", Credibility: 4},
 		{Step: "B", Position: 1, Credibility: 5, Importance: 4},
 		{Step: "B", Position: 3, Credibility: second, NotApplicable: second == 0, Importance: 2},
@@ -106,8 +107,8 @@ func TestRaterResumesAndSeesOnlyTheirOwnTask(t *testing.T) {
 	}
 	task, _ := s.NextPage(ctx, first.Token)
 	err := errors.Join(
-		s.Answer(ctx, first.Token, whosays.RaterAnswer{Page: task.Page, Step: "A", Credibility: 4}),
-		s.Answer(ctx, first.Token, whosays.RaterAnswer{Page: task.Page, Step: "B", Position: 1, Credibility: 2, Importance: 3}),
+		s.Answer(ctx, first.Token, study.Answer{Page: task.Page, Step: "A", Credibility: 4}),
+		s.Answer(ctx, first.Token, study.Answer{Page: task.Page, Step: "B", Position: 1, Credibility: 2, Importance: 3}),
 		ws.Close())
 	if err != nil {
 		t.Fatal(err)
@@ -133,7 +134,7 @@ func TestRaterResumesAndSeesOnlyTheirOwnTask(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, token := range []string{second.Token, first.Token, renewed.Token, "", "%"} {
-		err := s.Answer(ctx, token, whosays.RaterAnswer{Page: task.Page, Step: "B", Position: 1, Credibility: 5, Importance: 5})
+		err := s.Answer(ctx, token, study.Answer{Page: task.Page, Step: "B", Position: 1, Credibility: 5, Importance: 5})
 		if !errors.Is(err, whosays.ErrNotFound) {
 			t.Errorf("answering on another's page with %q gave %v", token, err)
 		}
@@ -151,7 +152,7 @@ func TestAnswersAreNotLostByAccident(t *testing.T) {
 	ratePage(t, s, raters[1].Token, 3)
 	_, taken := s.AddRaters(ctx, []string{"new", raters[0].Name}, 0)
 	for name, err := range map[string]error{
-		"other key sentences": s.ChangePage(ctx, 1, whosays.StudyPageChange{Keys: []int{2}}),
+		"other key sentences": s.ChangePage(ctx, 1, study.PageChange{Keys: []int{2}}),
 		"removing the page":   s.RemovePage(ctx, 1, false),
 		"removing a rater":    s.RemoveRater(ctx, raters[0].ID, false),
 		"a name twice":        taken,
@@ -178,7 +179,7 @@ func TestStudyIsAnalyzedAndExported(t *testing.T) {
 			more = ratePage(t, s, r.Token, i)
 		}
 	}
-	opt := whosays.StudyOptions{Measure: "wordnet", Equivalent: 5}
+	opt := study.Options{Measure: "wordnet", Equivalent: 5}
 	stored, err := s.Analyze(ctx, opt)
 	if err != nil {
 		t.Fatal(err)
@@ -187,7 +188,7 @@ func TestStudyIsAnalyzedAndExported(t *testing.T) {
 		t.Errorf("got %+v, %d equivalent pairs and %+v", c, stored.Context.Pairs, shift)
 	}
 
-	if err := ws.Export(ctx, filepath.Join(dir, "out"), whosays.ExportOptions{}); err != nil {
+	if err := ws.Export(ctx, filepath.Join(dir, "out"), whosays.SaveOptions{}); err != nil {
 		t.Fatal(err)
 	}
 	ratings, _, err := whosays.LoadRatings(ctx, whosays.File{Path: filepath.Join(dir, "out", "study_ratings.csv")}, whosays.LoadOptions{})

@@ -61,7 +61,7 @@ func writeVerdict(w *export.Writer, v *trust.Verdict) {
 }
 
 func writeClaims(ctx context.Context, r *Result, w *export.Writer) {
-	texts := r.ClaimTexts()
+	texts := r.claimTexts()
 	w.Each(ctx, len(r.Fit.Claims), func(w *export.Writer, from, to int) {
 		for i := from; i < to; i++ {
 			v := &r.Fit.Claims[i]
@@ -147,7 +147,7 @@ func writeCopies(_ context.Context, r *Result, w *export.Writer) {
 }
 
 func writeReview(_ context.Context, r *Result, w *export.Writer) {
-	texts := r.ClaimTexts()
+	texts := r.claimTexts()
 	for i, review := range r.Fit.Review {
 		v := &r.Fit.Claims[review.Claim]
 		w.Integer(i + 1)

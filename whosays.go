@@ -3,7 +3,17 @@
 //
 // The main job is three calls: [Load] reads files, [Run] judges them, and
 // [Result.Save] writes the result files. [Models] holds the neural models, so
-// that many calls can share them. Package trust has the truth models alone.
+// that many calls can share them. Each job below has an example.
+//
+//   - Judge claims and sources once: [Run].
+//   - Keep inputs, explain verdicts and correct them: [Workspace].
+//   - Weigh retrieved passages by a stored fit: [Workspace.Weigh].
+//   - Mark a page with what is known: [Checker].
+//   - Find a past check of a claim: [Matcher].
+//   - Run a rating study: [Study].
+//
+// Package corpus has the inputs' types, view the explanations', and study those
+// of a rating study. Package trust has the truth models alone.
 package whosays
 
 import (

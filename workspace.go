@@ -64,7 +64,7 @@ func OpenWorkspace(ctx context.Context, path string, opt WorkspaceOptions) (*Wor
 	}
 	return &Workspace{
 		store: s, opt: opt, models: map[modelNames]*Models{}, loading: make(chan struct{}, 1),
-		queue: make(chan struct{}, MaxQueued), running: make(chan struct{}, maxRunning),
+		queue: make(chan struct{}, maxQueued), running: make(chan struct{}, maxRunning),
 		checker: keptChecker{turn: make(chan struct{}, 1)},
 	}, nil
 }

@@ -42,8 +42,8 @@ type keptChecker struct {
 // Check marks each sentence of a page by what the workspace knows. It is bounded
 // as [Workspace.Weigh] is.
 func (w *Workspace) Check(ctx context.Context, page *Page) (*CheckedPage, error) {
-	if size := len(page.Title) + len(page.Text); size > MaxTextBytes {
-		return nil, fault.TooLarge.Errorf("the page has %d bytes of text, and the most is %d: check it in parts", size, MaxTextBytes)
+	if size := len(page.Title) + len(page.Text); size > maxTextBytes {
+		return nil, fault.TooLarge.Errorf("the page has %d bytes of text, and the most is %d: check it in parts", size, maxTextBytes)
 	}
 	leave, err := w.admit(ctx)
 	if err != nil {

@@ -14,11 +14,14 @@ import (
 type (
 	// A Correction is a user's change to what the fit is given. Its Kind is
 	// "stance" (with Claim, Source, Document and Stance), "pin" (Claim and Value),
-	// "prior" (Source, Trust and Strength) or "merge" (Source and Into).
+	// "prior" (Source, Trust and Strength) or "merge" (Source and Into). Note and
+	// By go in the log.
 	Correction = store.Correction
-	// A LogEntry records one change to a workspace.
+	// A LogEntry records one change to a workspace: its ID, Time, Action, Summary
+	// and any Correction.
 	LogEntry = store.LogEntry
-	// A LogQuery picks entries of the log. The zero value picks all.
+	// A LogQuery picks entries of the log by Claim, Source, Offset and Limit. The
+	// zero value picks all.
 	LogQuery = store.LogQuery
 )
 

@@ -16,24 +16,14 @@ import (
 	"github.com/whosays-dev/whosays/internal/export"
 	"github.com/whosays-dev/whosays/internal/fault"
 	"github.com/whosays-dev/whosays/internal/store"
-	"github.com/whosays-dev/whosays/view"
 )
-
-// ExportOptions are the settings of [Workspace.Export]. The zero value writes CSV.
-type ExportOptions struct {
-	// Format is that of the tables: csv, jsonl, parquet or xlsx.
-	Format string
-	// Report, when set, writes results/report.html.
-	Report func(io.Writer, *view.View) error
-}
 
 // Export writes everything in the workspace under dir: the result files in
 // results/, the uncorrected rows in inputs/ as [Load] reads them, and the log,
 // the list of inputs and the study beside those. It replaces an earlier export,
 // and overwrites no other file.
-func (w *Workspace) Export(ctx context.Context, dir string, opt ExportOptions) error {
-	save := SaveOptions{Format: opt.Format}
-	format, err := save.format()
+func (w *Workspace) Export(ctx context.Context, dir string, opt SaveOptions) error {
+	format, err := opt.format()
 	if err != nil {
 		return fault.Invalid.Mark(err)
 	}
@@ -75,15 +65,12 @@ func (w *Workspace) Export(ctx context.Context, dir string, opt ExportOptions) e
 	if err := replaceFolder(filepath.Join(dir, "inputs"), func(f *export.Folder) error { return exportRows(f, format, in) }); err != nil {
 		return err
 	}
-	if opt.Report != nil {
-		save.Report = func(out io.Writer) error { return opt.Report(out, result.View()) }
-	}
-	return result.Save(ctx, filepath.Join(dir, "results"), save)
+	return result.Save(ctx, filepath.Join(dir, "results"), opt)
 }
 
 // ExportZip writes what [Workspace.Export] does as one zip archive. It writes
 // nothing to out until the export has succeeded.
-func (w *Workspace) ExportZip(ctx context.Context, out io.Writer, opt ExportOptions) error {
+func (w *Workspace) ExportZip(ctx context.Context, out io.Writer, opt SaveOptions) error {
 	leave, err := w.admit(ctx)
 	if err != nil {
 		return err

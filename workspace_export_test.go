@@ -39,7 +39,7 @@ func TestExportedInputsGiveTheSameFit(t *testing.T) {
 	d.correct(whosays.Correction{Kind: "merge", Source: "bob", Into: "ann"})
 	for _, format := range []string{"csv", "jsonl"} {
 		dir := t.TempDir()
-		if err := d.Export(t.Context(), dir, whosays.ExportOptions{Format: format}); err != nil {
+		if err := d.Export(t.Context(), dir, whosays.SaveOptions{Format: format}); err != nil {
 			t.Fatal(err)
 		}
 		sameViews(t, format, everything(exportedDesk(t, dir).view()), want)
@@ -88,7 +88,7 @@ func TestExportedCorrectionsGiveTheSameFit(t *testing.T) {
 	}
 	for _, format := range []string{"csv", "jsonl", "parquet", "xlsx"} {
 		dir := t.TempDir()
-		if err := d.Export(t.Context(), dir, whosays.ExportOptions{Format: format}); err != nil {
+		if err := d.Export(t.Context(), dir, whosays.SaveOptions{Format: format}); err != nil {
 			t.Fatal(err)
 		}
 		again, log := exportedDesk(t, dir), whosays.File{Path: filepath.Join(dir, "log."+format)}
@@ -127,7 +127,7 @@ func TestExportHoldsTheTrail(t *testing.T) {
 		_, err := io.WriteString(w, "pinned: "+strings.Repeat("I", v.Summary().Pinned))
 		return err
 	}
-	if err := d.ExportZip(t.Context(), &archive, whosays.ExportOptions{Report: report}); err != nil {
+	if err := d.ExportZip(t.Context(), &archive, whosays.SaveOptions{Report: report}); err != nil {
 		t.Fatal(err)
 	}
 	files, err := zip.NewReader(bytes.NewReader(archive.Bytes()), int64(archive.Len()))
@@ -154,7 +154,7 @@ func TestExportOverwritesNoOtherFile(t *testing.T) {
 	if err := os.WriteFile(mine, []byte("mine"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	err := demoDesk(t).Export(t.Context(), dir, whosays.ExportOptions{})
+	err := demoDesk(t).Export(t.Context(), dir, whosays.SaveOptions{})
 	if text, _ := os.ReadFile(mine); err == nil || string(text) != "mine" {
 		t.Errorf("the export gave %v, and left %.40q", err, text)
 	}

@@ -48,7 +48,7 @@ func TestAWorkspaceOfFormat1Opens(t *testing.T) {
 	if inputs, err := d.Inputs(t.Context()); err != nil || len(inputs) != 7 || len(d.log()) != 11 {
 		t.Errorf("there are %d inputs and %d entries: %v", len(inputs), len(d.log()), err)
 	}
-	if err := d.Export(t.Context(), t.TempDir(), whosays.ExportOptions{}); err != nil {
+	if err := d.Export(t.Context(), t.TempDir(), whosays.SaveOptions{}); err != nil {
 		t.Error(err)
 	}
 	d.undo(d.correct(whosays.Correction{Kind: "pin", Claim: "colour", Value: "blue"}))

@@ -61,7 +61,7 @@ func (w *Workspace) admit(ctx context.Context) (leave func(), err error) {
 	select {
 	case w.queue <- struct{}{}:
 	default:
-		return nil, fault.Busy.Errorf("%d requests are already waiting for the model: try again shortly", MaxQueued)
+		return nil, fault.Busy.Errorf("%d requests are already waiting for the model: try again shortly", maxQueued)
 	}
 	stop, err := take(ctx, w.running)
 	if err != nil {

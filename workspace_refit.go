@@ -12,6 +12,7 @@ import (
 
 	"github.com/whosays-dev/whosays/corpus"
 	"github.com/whosays-dev/whosays/internal/correct"
+	"github.com/whosays-dev/whosays/internal/evidence"
 	"github.com/whosays-dev/whosays/internal/fault"
 	"github.com/whosays-dev/whosays/internal/ingest"
 	"github.com/whosays-dev/whosays/internal/progress"
@@ -70,7 +71,7 @@ func (d *draft) current() (*corpus.Inputs, []byte) {
 		return in, nil
 	}
 	s := d.settings
-	return in, fmt.Appendf(nil, "%x %q %q %d %q", digest, d.respelled, s.Models, cmp.Or(s.Read.MaxDocuments, DefaultMaxDocuments), s.Read.Vectors)
+	return in, fmt.Appendf(nil, "%x %q %q %d %q", digest, d.respelled, s.Models, cmp.Or(s.Read.MaxDocuments, evidence.DefaultMaxDocuments), s.Read.Vectors)
 }
 
 // corrections returns those in force, with their sources spelt as current has them.

@@ -19,6 +19,7 @@ import (
 	"github.com/whosays-dev/whosays"
 	"github.com/whosays-dev/whosays/corpus"
 	"github.com/whosays-dev/whosays/internal/demo"
+	"github.com/whosays-dev/whosays/study"
 	"github.com/whosays-dev/whosays/trust"
 	"github.com/whosays-dev/whosays/view"
 )
@@ -353,7 +354,7 @@ func TestRemovedTextLeavesTheFilesOfAnOpenWorkspace(t *testing.T) {
 	const secret = "The informant is Quillfeather"
 	d := demoDesk(t)
 	d.remove(d.addCSV("leak.csv", "source,text;post,The mayor of Tarnmouth has resigned. "+secret).ID)
-	pages, err := d.Study().AddPages(t.Context(), []corpus.Document{{Text: secret + ", who lives by the harbour."}}, whosays.AddPagesOptions{})
+	pages, err := d.Study().AddPages(t.Context(), []corpus.Document{{Text: secret + ", who lives by the harbour."}}, study.AddOptions{})
 	if err == nil {
 		err = d.Study().RemovePage(t.Context(), pages[0].ID, false)
 	}

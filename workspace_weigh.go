@@ -15,14 +15,12 @@ import (
 	"github.com/whosays-dev/whosays/view"
 )
 
-// The bounds on [Workspace.Weigh] and [Workspace.Check]. Past them a call fails
-// at once, with ErrTooLarge, ErrBusy or, for the claim, ErrInvalid: nothing is
-// cut to fit.
+// The bounds on Weigh and Check.
 const (
-	MaxPassages   = 200     // in one call of Weigh
-	MaxClaimBytes = 1000    // in the claim of one call of Weigh
-	MaxTextBytes  = 1 << 20 // in the passages of one call, or in one page
-	MaxQueued     = 32      // calls that are waiting for a model or using one
+	maxPassages   = 200     // in one call of Weigh
+	maxClaimBytes = 1000    // in the claim of one call of Weigh
+	maxTextBytes  = 1 << 20 // in the passages of one call, or in one page
+	maxQueued     = 32      // calls that are waiting for a model or using one
 
 	// The models use every core, so more would only make each call slower.
 	maxRunning = 2
@@ -74,6 +72,10 @@ type WeighedPassage struct {
 //
 // Retrieval brings in text on other subjects, so a passage that takes no side
 // has no weight here, although in a run it can have some.
+//
+// Nothing is cut to fit. A claim of over 1,000 bytes is ErrInvalid, over 200
+// passages or 1 MiB of text is ErrTooLarge, and a call that finds 32 others
+// waiting for the models or using them is ErrBusy.
 func (w *Workspace) Weigh(ctx context.Context, claim string, passages []Passage) (*Weighing, error) {
 	s, err := w.snapshot(ctx)
 	if err != nil {
@@ -120,10 +122,10 @@ func passageDocuments(claim string, passages []Passage) ([]corpus.Document, erro
 	switch {
 	case strings.TrimSpace(claim) == "":
 		return nil, fault.Invalid.Errorf("the claim is empty")
-	case len(claim) > MaxClaimBytes:
-		return nil, fault.Invalid.Errorf("the claim has %d bytes, and the most is %d: split it into shorter claims", len(claim), MaxClaimBytes)
-	case len(passages) > MaxPassages:
-		return nil, fault.TooLarge.Errorf("there are %d passages, and the most for one call is %d", len(passages), MaxPassages)
+	case len(claim) > maxClaimBytes:
+		return nil, fault.Invalid.Errorf("the claim has %d bytes, and the most is %d: split it into shorter claims", len(claim), maxClaimBytes)
+	case len(passages) > maxPassages:
+		return nil, fault.TooLarge.Errorf("there are %d passages, and the most for one call is %d", len(passages), maxPassages)
 	}
 	documents, size := make([]corpus.Document, len(passages)), 0
 	for i, p := range passages {
@@ -131,8 +133,8 @@ func passageDocuments(claim string, passages []Passage) ([]corpus.Document, erro
 		if source == "" {
 			return nil, fault.Invalid.Errorf("passage %d has no source: give it a source or a url", i+1)
 		}
-		if size += len(p.Title) + len(p.Text); size > MaxTextBytes {
-			return nil, fault.TooLarge.Errorf("the passages have more than %d bytes, which is the most for one call", MaxTextBytes)
+		if size += len(p.Title) + len(p.Text); size > maxTextBytes {
+			return nil, fault.TooLarge.Errorf("the passages have more than %d bytes, which is the most for one call", maxTextBytes)
 		}
 		documents[i] = corpus.Document{ID: strconv.Itoa(i), Source: source, Title: p.Title, Text: p.Text, ClaimID: weighedClaim}
 	}

@@ -94,9 +94,9 @@ func TestWeighRefuses(t *testing.T) {
 		"no claim":        {" ", one, whosays.ErrInvalid},
 		"a foreign claim": {"El túnel del puerto se ha inundado durante la noche por la lluvia.", one, whosays.ErrInvalid},
 		"no source":       {tunnel, []whosays.Passage{{Text: tunnel}}, whosays.ErrInvalid},
-		"a long claim":    {strings.Repeat("word ", whosays.MaxClaimBytes), one, whosays.ErrInvalid},
-		"many passages":   {tunnel, slices.Repeat(one, whosays.MaxPassages+1), whosays.ErrTooLarge},
-		"much text":       {tunnel, []whosays.Passage{{Source: "s", Text: strings.Repeat("x", whosays.MaxTextBytes+1)}}, whosays.ErrTooLarge},
+		"a long claim":    {strings.Repeat("word ", 1000), one, whosays.ErrInvalid},
+		"many passages":   {tunnel, slices.Repeat(one, 200+1), whosays.ErrTooLarge},
+		"much text":       {tunnel, []whosays.Passage{{Source: "s", Text: strings.Repeat("x", 1<<20+1)}}, whosays.ErrTooLarge},
 	} {
 		if _, err := d.Weigh(t.Context(), c.claim, c.passages); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)
@@ -126,7 +126,7 @@ func TestCheckFollowsTheVerdicts(t *testing.T) {
 			t.Errorf("with the claim pinned %s: %+v, %v", value, checked, err)
 		}
 	}
-	if _, err := d.Check(t.Context(), &whosays.Page{Text: strings.Repeat("x", whosays.MaxTextBytes+1)}); !errors.Is(err, whosays.ErrTooLarge) {
+	if _, err := d.Check(t.Context(), &whosays.Page{Text: strings.Repeat("x", 1<<20+1)}); !errors.Is(err, whosays.ErrTooLarge) {
 		t.Errorf("checking a huge page: %v", err)
 	}
 }
@@ -139,13 +139,13 @@ func TestModelWorkPastTheQueueIsRefused(t *testing.T) {
 	ctx := whosays.WithProgress(t.Context(), func(whosays.Progress) { <-release })
 	const extra = 3
 	results := make(chan error)
-	for range whosays.MaxQueued + extra {
+	for range 32 + extra {
 		go func() {
 			_, err := d.Weigh(ctx, tunnel, []whosays.Passage{{Source: "s", Text: tunnel}})
 			results <- err
 		}()
 	}
-	for i := range whosays.MaxQueued + extra {
+	for i := range 32 + extra {
 		if i == extra {
 			close(release)
 		}

@@ -84,7 +84,7 @@ func checkDemoPage(cmd *cobra.Command, models *whosays.Models, result *whosays.R
 	if err != nil {
 		return err
 	}
-	page, err := whosays.ReadPage(ctx, whosays.File{Path: "page.md", FS: demo.Files}, whosays.LoadOptions{})
+	page, err := whosays.LoadPage(ctx, whosays.File{Path: "page.md", FS: demo.Files}, whosays.LoadOptions{})
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ func openPage(ctx context.Context, name string, opt whosays.LoadOptions) (*whosa
 	if scheme, _, ok := strings.Cut(strings.ToLower(name), "://"); ok && (scheme == "http" || scheme == "https") {
 		return fetchPage(ctx, name, opt, fetchTimeout)
 	}
-	return whosays.ReadPage(ctx, whosays.File{Path: name}, opt)
+	return whosays.LoadPage(ctx, whosays.File{Path: name}, opt)
 }
 
 // fetchPage gets one page, and nothing that it links to. The page reader limits
@@ -58,7 +58,7 @@ func fetchPage(ctx context.Context, address string, opt whosays.LoadOptions, lim
 	if kind, _, _ := strings.Cut(contentType, "/"); slices.Contains([]string{"image", "audio", "video"}, kind) {
 		return nil, fmt.Errorf("%s is %s data, not a page: give the address of HTML, Markdown or plain text", final, kind)
 	}
-	page, err = whosays.ReadPage(ctx, whosays.File{Path: final, Reader: response.Body, ContentType: contentType}, opt)
+	page, err = whosays.LoadPage(ctx, whosays.File{Path: final, Reader: response.Body, ContentType: contentType}, opt)
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = fmt.Errorf("%s broke off before its end: try again, or %s", final, remedy)
 	}

@@ -10,9 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/whosays-dev/whosays"
+	"github.com/whosays-dev/whosays/internal/evidence"
 	"github.com/whosays-dev/whosays/internal/export"
 	"github.com/whosays-dev/whosays/internal/report"
 	"github.com/whosays-dev/whosays/trust"
+	"github.com/whosays-dev/whosays/view"
 )
 
 // runFlags are the settings of the main job.
@@ -58,7 +60,7 @@ only through --gold.`,
 	flags.BoolVar(&f.dry, "dry-run", false, "say what would be read and how long it would take, and stop")
 	f.model.register(cmd)
 	flags.StringVar(&f.model.Queue, "queue", "", "PostgreSQL `URL` through which workers do the neural scoring")
-	flags.IntVar(&f.search.MaxDocuments, "max-documents", whosays.DefaultMaxDocuments, "most documents that the search gives to one claim")
+	flags.IntVar(&f.search.MaxDocuments, "max-documents", evidence.DefaultMaxDocuments, "most documents that the search gives to one claim")
 	flags.StringVar(&f.search.Vectors, "vectors", "", "GloVe-format `file` for JELTA's dense similarity, in place of the embedder")
 	flags.StringVar(&f.saved, "fit", "", "judge by this saved `fit.json`, without refitting")
 	f.fit.register(cmd)
@@ -164,8 +166,8 @@ func (f *outputFlags) check() error { return f.save.Check(f.dir) }
 
 // deliver saves the result and prints its summary.
 func (f *outputFlags) deliver(cmd *cobra.Command, result *whosays.Result) error {
-	f.save.Report = func(w io.Writer) error {
-		return report.Write(w, result.View(), report.About{Title: f.title, Reading: result.Reading, Files: result.Files, Log: f.log})
+	f.save.Report = func(w io.Writer, v *view.View) error {
+		return report.Write(w, v, report.About{Title: f.title, Reading: result.Reading, Files: result.Files, Log: f.log})
 	}
 	if err := result.Save(cmd.Context(), f.dir, f.save); err != nil {
 		return err

@@ -46,7 +46,7 @@ func studyAnalyzeCommand() *cobra.Command {
 	var (
 		read             readFlags
 		model            modelFlags
-		opt              whosays.StudyOptions
+		opt              study.Options
 		db, html, format string
 	)
 	cmd := &cobra.Command{
@@ -130,7 +130,7 @@ study, and the shift from stage A to stage C is added.`,
 	return cmd
 }
 
-func analyzeFiles(cmd *cobra.Command, paths []string, read *readFlags, model *modelFlags, opt whosays.StudyOptions) (*study.Analysis, error) {
+func analyzeFiles(cmd *cobra.Command, paths []string, read *readFlags, model *modelFlags, opt study.Options) (*study.Analysis, error) {
 	loadOptions, err := read.options()
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/whosays-dev/whosays"
 	"github.com/whosays-dev/whosays/internal/report"
+	"github.com/whosays-dev/whosays/study"
 )
 
 // A linkBase is the flag that says where raters reach the server.
@@ -33,7 +34,7 @@ func (b *linkBase) Set(s string) error {
 	return nil
 }
 
-func (b *linkBase) print(cmd *cobra.Command, raters ...whosays.Rater) error {
+func (b *linkBase) print(cmd *cobra.Command, raters ...study.Rater) error {
 	return report.RaterLinks(cmd.OutOrStdout(), b.String(), raters)
 }
 
@@ -102,14 +103,14 @@ func studyRevokeCommand() *cobra.Command {
 	})
 }
 
-func findRater(cmd *cobra.Command, s whosays.Study, name string) (whosays.Rater, error) {
+func findRater(cmd *cobra.Command, s whosays.Study, name string) (study.Rater, error) {
 	status, err := s.Status(cmd.Context())
 	if err != nil {
-		return whosays.Rater{}, err
+		return study.Rater{}, err
 	}
-	i := slices.IndexFunc(status.Raters, func(r whosays.Rater) bool { return r.Name == name })
+	i := slices.IndexFunc(status.Raters, func(r study.Rater) bool { return r.Name == name })
 	if i < 0 {
-		return whosays.Rater{}, fmt.Errorf(`the study has no rater named %q: "whosays study status" lists them`, name)
+		return study.Rater{}, fmt.Errorf(`the study has no rater named %q: "whosays study status" lists them`, name)
 	}
 	return status.Raters[i], nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/whosays-dev/whosays"
 	"github.com/whosays-dev/whosays/internal/study/protocol"
+	"github.com/whosays-dev/whosays/study"
 )
 
 // inStudy opens a workspace for the length of do.
@@ -34,7 +35,7 @@ func onStudy(cmd *cobra.Command, create bool, run func(s whosays.Study, args []s
 func studyAddCommand() *cobra.Command {
 	var (
 		read   readFlags
-		opt    whosays.AddPagesOptions
+		opt    study.AddOptions
 		draft  bool
 		format string
 	)
@@ -76,10 +77,10 @@ can be changed, with "study page" or in the web app, until one has been rated.`,
 		if format == "json" {
 			return printJSON(cmd.OutOrStdout(), added)
 		}
-		var pages []whosays.StudyPage
+		var pages []study.Page
 		for _, p := range added {
 			if p.New {
-				pages = append(pages, p.StudyPage)
+				pages = append(pages, p.Page)
 			}
 		}
 		cmd.PrintErrf("Added %s.\n", plural(len(pages), "page"))
@@ -90,7 +91,7 @@ can be changed, with "study page" or in the web app, until one has been rated.`,
 	})
 }
 
-func printStudyPages(w io.Writer, pages []whosays.StudyPage) error {
+func printStudyPages(w io.Writer, pages []study.Page) error {
 	if len(pages) == 0 {
 		return nil
 	}
@@ -112,7 +113,7 @@ func meanRating(mean float64) string {
 
 func studyPageCommand() *cobra.Command {
 	var (
-		change       whosays.StudyPageChange
+		change       study.PageChange
 		open, closed bool
 		format       string
 	)
@@ -149,7 +150,7 @@ func studyPageCommand() *cobra.Command {
 		if format == "json" {
 			return printJSON(cmd.OutOrStdout(), page)
 		}
-		if err := printStudyPages(cmd.OutOrStdout(), []whosays.StudyPage{page.StudyPage}); err != nil {
+		if err := printStudyPages(cmd.OutOrStdout(), []study.Page{page.Page}); err != nil {
 			return err
 		}
 		table := newTable(cmd.OutOrStdout())
@@ -204,7 +205,7 @@ func printStudyStatus(cmd *cobra.Command, s whosays.Study, format string) error 
 }
 
 func studySetCommand() *cobra.Command {
-	var given whosays.StudySettings
+	var given study.Settings
 	cmd := &cobra.Command{
 		Use:     "set",
 		Short:   "Set the study's title, instructions and targets",

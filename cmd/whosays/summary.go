@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/whosays-dev/whosays"
+	"github.com/whosays-dev/whosays/corpus"
 	"github.com/whosays-dev/whosays/internal/report"
 	"github.com/whosays-dev/whosays/trust"
 )
@@ -64,7 +65,10 @@ func printVerdicts(w io.Writer, r *whosays.Result) {
 		return
 	}
 	var parts []string
-	counts := r.Statuses()
+	s := r.View().Summary()
+	counts := map[trust.Status]int{
+		trust.Decided: s.Decided, trust.Contested: s.Contested, trust.Tie: s.Tie, trust.Pinned: s.Pinned, trust.NoEvidence: s.NoEvidence,
+	}
 	for _, status := range []trust.Status{trust.Decided, trust.Contested, trust.Tie, trust.Pinned, trust.NoEvidence} {
 		if counts[status] > 0 {
 			words := map[trust.Status]string{trust.Tie: "tied", trust.NoEvidence: "without evidence"}
@@ -84,7 +88,6 @@ func printVerdicts(w io.Writer, r *whosays.Result) {
 		}
 		return a.Sources > b.Sources
 	})
-	texts := r.ClaimTexts()
 	t := newTable(w)
 	fmt.Fprintln(t, "  Verdict\tSure\tSources\tClaim")
 	for _, v := range leading {
@@ -103,7 +106,11 @@ func printVerdicts(w io.Writer, r *whosays.Result) {
 		if v.Origins < v.Sources {
 			sources += fmt.Sprintf(" (%s)", plural(v.Origins, "origin"))
 		}
-		claim := shorten(safe(cmp.Or(texts[v.Claim], v.Claim)), 76)
+		claim := v.Claim
+		if i := slices.IndexFunc(r.Inputs.Claims, func(c corpus.Claim) bool { return c.ID == v.Claim }); i >= 0 {
+			claim = cmp.Or(r.Inputs.Claims[i].Text, claim)
+		}
+		claim = shorten(safe(claim), 76)
 		if v.AgainstAll {
 			claim += " (against every source)"
 		}

@@ -213,7 +213,7 @@ func exportCommand() *cobra.Command {
 		Example: `  whosays workspace export backup --out-format xlsx --db news.db`,
 		Args:    cobra.ExactArgs(1),
 	}
-	var opt whosays.ExportOptions
+	var opt whosays.SaveOptions
 	choiceFlag(cmd, &opt.Format, "out-format", "format of the tables", "csv", "jsonl", "parquet", "xlsx")
 	return new(workspaceFlags).command(cmd, func(cmd *cobra.Command, ws *whosays.Workspace, args []string) (answer, error) {
 		opt.Report = report.Workspace(cmd.Context(), ws)

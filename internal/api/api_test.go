@@ -191,7 +191,7 @@ func TestAnyNameCanBeAskedFor(t *testing.T) {
 func TestBadRequestsAreTheClientsFault(t *testing.T) {
 	t.Parallel()
 	s := demoSite(t)
-	many := strings.Repeat(`{"source":"s","text":"x"},`, whosays.MaxPassages) + `{"source":"s","text":"x"}`
+	many := strings.Repeat(`{"source":"s","text":"x"},`, 200) + `{"source":"s","text":"x"}`
 	for _, c := range []struct {
 		method, path, body string
 		want               int
@@ -244,5 +244,5 @@ func TestAProblemNamesItsCauseAndStaysSmall(t *testing.T) {
 	if problem := decoded[struct{ Detail string }](t, answer); !strings.Contains(problem.Detail, "passages[0].extra") || len(answer) > len(body) {
 		t.Errorf("got %d bytes: %.300s", len(answer), answer)
 	}
-	s.json(http.MethodPost, "/api/weigh", `{"claim": "`+strings.Repeat("word ", whosays.MaxClaimBytes)+`", "passages": []}`, http.StatusUnprocessableEntity)
+	s.json(http.MethodPost, "/api/weigh", `{"claim": "`+strings.Repeat("word ", 1000)+`", "passages": []}`, http.StatusUnprocessableEntity)
 }

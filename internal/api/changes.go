@@ -79,7 +79,7 @@ func (s *Server) export(ctx context.Context, in *exportRequest) (*huma.StreamRes
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		out.CloseWithError(s.ws.ExportZip(ctx, out, whosays.ExportOptions{Format: in.Format, Report: report.Workspace(ctx, s.ws)}))
+		out.CloseWithError(s.ws.ExportZip(ctx, out, whosays.SaveOptions{Format: in.Format, Report: report.Workspace(ctx, s.ws)}))
 	}()
 	finish := func() {
 		stop()

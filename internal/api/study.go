@@ -11,7 +11,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/whosays-dev/whosays"
 	"github.com/whosays-dev/whosays/corpus"
 	"github.com/whosays-dev/whosays/internal/fault"
 	"github.com/whosays-dev/whosays/internal/ingest"
@@ -76,7 +75,7 @@ type studyRemoval struct {
 
 type pageChange struct {
 	ID   int64 `path:"id"`
-	Body whosays.StudyPageChange
+	Body study.PageChange
 }
 
 type analysisRequest struct {
@@ -99,18 +98,18 @@ type tableReply struct {
 func (s *Server) registerStudy() {
 	st := s.ws.Study()
 	operation(s, http.MethodGet, "/api/study", "get-study", "Show the rating study's settings, pages and raters",
-		func(ctx context.Context, _ *struct{}) (*reply[*whosays.StudyStatus], error) {
+		func(ctx context.Context, _ *struct{}) (*reply[*study.Status], error) {
 			return replyWith(st.Status(ctx))
 		})
 	operation(s, http.MethodPut, "/api/study/settings", "set-study", "Replace the study's settings",
-		func(ctx context.Context, in *struct{ Body whosays.StudySettings }) (*struct{}, error) {
+		func(ctx context.Context, in *struct{ Body study.Settings }) (*struct{}, error) {
 			return nil, st.Configure(ctx, in.Body)
 		})
 
 	operation(s, http.MethodPost, "/api/study/pages", "add-study-pages", "Add pages, and suggest their key sentences",
 		s.addStudyPages, succeedsWith(http.StatusCreated))
 	operation(s, http.MethodGet, "/api/study/pages/{id}", "get-study-page", "Show a page's sentences and their ratings",
-		func(ctx context.Context, in *studyItem) (*reply[*whosays.StudyPageDetail], error) {
+		func(ctx context.Context, in *studyItem) (*reply[*study.PageDetail], error) {
 			return replyWith(st.Page(ctx, in.ID))
 		})
 	operation(s, http.MethodPatch, "/api/study/pages/{id}", "change-study-page", "Pick a page's key sentences, or open or close it",
@@ -123,15 +122,15 @@ func (s *Server) registerStudy() {
 		})
 
 	operation(s, http.MethodPost, "/api/study/raters", "add-raters", "Add raters, each with a private link",
-		func(ctx context.Context, in *struct{ Body newRaters }) (*reply[[]whosays.Rater], error) {
+		func(ctx context.Context, in *struct{ Body newRaters }) (*reply[[]study.Rater], error) {
 			return replyWith(st.AddRaters(ctx, in.Body.Names, in.Body.Count))
 		}, succeedsWith(http.StatusCreated))
 	operation(s, http.MethodPost, "/api/study/raters/{id}/link", "renew-link", "Replace a rater's link",
-		func(ctx context.Context, in *studyItem) (*reply[whosays.Rater], error) {
+		func(ctx context.Context, in *studyItem) (*reply[study.Rater], error) {
 			return replyWith(st.RevokeLink(ctx, in.ID, true))
 		})
 	operation(s, http.MethodDelete, "/api/study/raters/{id}/link", "revoke-link", "Stop a rater's link from working, and keep their answers",
-		func(ctx context.Context, in *studyItem) (*reply[whosays.Rater], error) {
+		func(ctx context.Context, in *studyItem) (*reply[study.Rater], error) {
 			return replyWith(st.RevokeLink(ctx, in.ID, false))
 		})
 	operation(s, http.MethodDelete, "/api/study/raters/{id}", "remove-rater", "Remove a rater",
@@ -141,7 +140,7 @@ func (s *Server) registerStudy() {
 
 	operation(s, http.MethodGet, "/api/study/analysis", "analyze-study", "Test the three hypotheses, and compare stages A and C",
 		func(ctx context.Context, in *analysisRequest) (*reply[*study.Analysis], error) {
-			return replyWith(st.Analyze(ctx, whosays.StudyOptions(*in)))
+			return replyWith(st.Analyze(ctx, study.Options(*in)))
 		})
 	operation(s, http.MethodGet, "/api/study/export", "export-study", "Download the ratings of sentences or of pages as CSV",
 		func(ctx context.Context, in *tableRequest) (*tableReply, error) {
@@ -154,7 +153,7 @@ func (s *Server) registerStudy() {
 	s.registerRater()
 }
 
-func (s *Server) addStudyPages(ctx context.Context, in *struct{ Body newPages }) (*reply[[]whosays.AddedPage], error) {
+func (s *Server) addStudyPages(ctx context.Context, in *struct{ Body newPages }) (*reply[[]study.AddedPage], error) {
 	documents := make([]corpus.Document, len(in.Body.Pages))
 	for i, p := range in.Body.Pages {
 		var err error
@@ -162,7 +161,7 @@ func (s *Server) addStudyPages(ctx context.Context, in *struct{ Body newPages })
 			return nil, err
 		}
 	}
-	return replyWith(s.ws.Study().AddPages(ctx, documents, whosays.AddPagesOptions{Keys: in.Body.Keys, Open: in.Body.Open}))
+	return replyWith(s.ws.Study().AddPages(ctx, documents, study.AddOptions{Keys: in.Body.Keys, Open: in.Body.Open}))
 }
 
 type raterRequest struct {
@@ -171,22 +170,22 @@ type raterRequest struct {
 
 type answerRequest struct {
 	Token string `path:"token" doc:"The last part of the rater's link"`
-	Body  whosays.RaterAnswer
+	Body  study.Answer
 }
 
 // registerRater adds the calls that a rater's link allows, which need no other token.
 func (s *Server) registerRater() {
 	st := s.ws.Study()
-	task := func(task *whosays.RaterTask, err error) (*reply[*whosays.RaterTask], error) {
+	task := func(task *study.Task, err error) (*reply[*study.Task], error) {
 		return replyWith(task, ForRater(err))
 	}
 	open := func(op *huma.Operation) { op.Security = []map[string][]string{{}} }
 	operation(s, http.MethodGet, "/api/rate/{token}", "get-task", "Show where a rater stands",
-		func(ctx context.Context, in *raterRequest) (*reply[*whosays.RaterTask], error) {
+		func(ctx context.Context, in *raterRequest) (*reply[*study.Task], error) {
 			return task(st.Task(ctx, in.Token))
 		}, open)
 	operation(s, http.MethodPost, "/api/rate/{token}/next", "next-page", "Give the rater a page, unless one is underway",
-		func(ctx context.Context, in *raterRequest) (*reply[*whosays.RaterTask], error) {
+		func(ctx context.Context, in *raterRequest) (*reply[*study.Task], error) {
 			return task(st.NextPage(ctx, in.Token))
 		}, open)
 	operation(s, http.MethodPost, "/api/rate/{token}/answers", "answer", "Store an answer. Sending it twice is harmless",

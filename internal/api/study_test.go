@@ -6,14 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/whosays-dev/whosays"
 	"github.com/whosays-dev/whosays/internal/fault"
 	"github.com/whosays-dev/whosays/study"
 )
 
 func TestStudyThroughTheAPI(t *testing.T) {
 	s := newSite(t, Access{})
-	pages := decoded[[]whosays.AddedPage](t, s.json(http.MethodPost, "/api/study/pages", `{"pages": [
+	pages := decoded[[]study.AddedPage](t, s.json(http.MethodPost, "/api/study/pages", `{"pages": [
 		{"url": "https://www.example.org/zinc", "text": "Zinc shortens a cold by *two* days. Sprays can harm the sense of smell."}]}`, http.StatusCreated))
 	if p := pages[0]; !p.New || p.Open || p.Keys != 2 || p.Source != "example.org" {
 		t.Fatalf("added %+v", p)
@@ -21,14 +20,14 @@ func TestStudyThroughTheAPI(t *testing.T) {
 	s.json(http.MethodPatch, "/api/study/pages/1", `{"key_sentences": []}`, http.StatusUnprocessableEntity)
 	s.json(http.MethodPatch, "/api/study/pages/1", `{"key_sentences": [1], "open": true}`, http.StatusNoContent)
 	s.json(http.MethodPut, "/api/study/settings", `{"title": "Colds", "instructions": "", "target": 1, "pages_each": 0}`, http.StatusNoContent)
-	raters := decoded[[]whosays.Rater](t, s.json(http.MethodPost, "/api/study/raters", `{"names": ["p01"], "count": 1}`, http.StatusCreated))
+	raters := decoded[[]study.Rater](t, s.json(http.MethodPost, "/api/study/raters", `{"names": ["p01"], "count": 1}`, http.StatusCreated))
 	first, second := "/api"+raters[0].Path(), "/api"+raters[1].Path()
 
-	task := decoded[whosays.RaterTask](t, s.json(http.MethodPost, first+"/next", "", http.StatusOK))
+	task := decoded[study.Task](t, s.json(http.MethodPost, first+"/next", "", http.StatusOK))
 	if task.Step != "A" || task.Study != "Colds" || task.Sentences[0].Text != "Zinc shortens a cold by *two* days." {
 		t.Fatalf("got %+v", task)
 	}
-	if step := fetch[whosays.RaterTask](s, second).Step; step != "done" {
+	if step := fetch[study.Task](s, second).Step; step != "done" {
 		t.Errorf("the one place is held, but another rater is at %q", step)
 	}
 	s.json(http.MethodPost, first+"/answers", `{"page": 1, "step": "C", "credibility": 2}`, http.StatusConflict)
@@ -43,7 +42,7 @@ func TestStudyThroughTheAPI(t *testing.T) {
 		s.json(http.MethodPost, first+"/answers", answer, http.StatusNoContent)
 	}
 
-	if status := fetch[whosays.StudyStatus](s, "/api/study"); status.Ratings != 1 || status.Finished != 1 {
+	if status := fetch[study.Status](s, "/api/study"); status.Ratings != 1 || status.Finished != 1 {
 		t.Errorf("got %+v", status)
 	}
 	if a := fetch[study.Analysis](s, "/api/study/analysis"); a.Shift.Change.Value != 1 || a.Agreement.Undefined != "there is only one rater" {

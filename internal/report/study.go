@@ -3,7 +3,6 @@ package report
 import (
 	"io"
 
-	"github.com/whosays-dev/whosays"
 	"github.com/whosays-dev/whosays/internal/export"
 	"github.com/whosays-dev/whosays/internal/study/writeup"
 	"github.com/whosays-dev/whosays/study"
@@ -34,7 +33,7 @@ func Study(w io.Writer, a *study.Analysis) error {
 
 // RaterLinks writes the links that work as CSV, which a mail merge can take.
 // The server is at origin, such as https://study.example.org.
-func RaterLinks(out io.Writer, origin string, raters []whosays.Rater) error {
+func RaterLinks(out io.Writer, origin string, raters []study.Rater) error {
 	w := export.NewWriter(out, export.CSV, export.TextColumns("rater", "link"))
 	for _, r := range raters {
 		if r.Path() != "" {

@@ -8,17 +8,18 @@ import (
 
 	"github.com/whosays-dev/whosays/internal/fault"
 	"github.com/whosays-dev/whosays/internal/study/protocol"
+	"github.com/whosays-dev/whosays/study"
 )
 
 // StudySettings returns the rating study's settings.
-func (tx *Tx) StudySettings(ctx context.Context) (s protocol.Settings, err error) {
+func (tx *Tx) StudySettings(ctx context.Context) (s study.Settings, err error) {
 	err = tx.QueryRowContext(ctx, `SELECT title, instructions, target, pages_each FROM study`).
 		Scan(&s.Title, &s.Instructions, &s.Target, &s.PagesEach)
 	return s, err
 }
 
 // SetStudySettings replaces them.
-func (tx *Tx) SetStudySettings(ctx context.Context, s protocol.Settings) error {
+func (tx *Tx) SetStudySettings(ctx context.Context, s study.Settings) error {
 	_, err := tx.ExecContext(ctx, `UPDATE study SET title = ?, instructions = ?, target = ?, pages_each = ?`,
 		s.Title, s.Instructions, s.Target, s.PagesEach)
 	return err
@@ -59,16 +60,16 @@ func (tx *Tx) AddStudyPage(ctx context.Context, d protocol.Draft) (id int64, add
 }
 
 // StudyPages returns the study's pages, the oldest first.
-func (tx *Tx) StudyPages(ctx context.Context) ([]protocol.Page, error) { return tx.studyPages(ctx, ``) }
+func (tx *Tx) StudyPages(ctx context.Context) ([]study.Page, error) { return tx.studyPages(ctx, ``) }
 
 // StudyPage returns one of them, or fault.NotFound.
-func (tx *Tx) StudyPage(ctx context.Context, id int64) (protocol.Page, error) {
+func (tx *Tx) StudyPage(ctx context.Context, id int64) (study.Page, error) {
 	pages, err := tx.studyPages(ctx, `WHERE p.id = ?`, id)
 	return only(pages, err, fault.NotFound.Errorf("the study has no page %d", id))
 }
 
-func (tx *Tx) studyPages(ctx context.Context, where string, args ...any) ([]protocol.Page, error) {
-	var p protocol.Page
+func (tx *Tx) studyPages(ctx context.Context, where string, args ...any) ([]study.Page, error) {
+	var p study.Page
 	return collect(ctx, tx, &p, []any{&p.ID, &p.Title, &p.Source, &p.URL, &p.Open, &p.Keys, &p.Locked, &p.Finished, &p.Underway, &p.Before, &p.After},
 		`SELECT p.id, title, source, url, open,
 			(SELECT count(*) FROM study_sentences WHERE page = p.id AND is_key),
@@ -79,11 +80,11 @@ func (tx *Tx) studyPages(ctx context.Context, where string, args ...any) ([]prot
 }
 
 // StudyPageText returns a page's title and all its sentences, in order.
-func (tx *Tx) StudyPageText(ctx context.Context, page int64) (title string, sentences []protocol.Sentence, err error) {
+func (tx *Tx) StudyPageText(ctx context.Context, page int64) (title string, sentences []study.Sentence, err error) {
 	if err := tx.QueryRowContext(ctx, `SELECT title FROM study_pages WHERE id = ?`, page).Scan(&title); err != nil {
 		return "", nil, err
 	}
-	var s protocol.Sentence
+	var s study.Sentence
 	sentences, err = collect(ctx, tx, &s, []any{&s.Position, &s.Paragraph, &s.Heading, &s.Key, &s.Text},
 		`SELECT position, paragraph, heading, is_key, text FROM study_sentences WHERE page = ? ORDER BY position`, page)
 	return title, sentences, err

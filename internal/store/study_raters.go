@@ -7,13 +7,13 @@ import (
 	"errors"
 
 	"github.com/whosays-dev/whosays/internal/fault"
-	"github.com/whosays-dev/whosays/internal/study/protocol"
+	"github.com/whosays-dev/whosays/study"
 )
 
 // AddRater stores a rater with a new private link. A name that is taken is
 // fault.Conflict.
-func (tx *Tx) AddRater(ctx context.Context, name string) (protocol.Rater, error) {
-	r := protocol.Rater{Name: name, Token: rand.Text()}
+func (tx *Tx) AddRater(ctx context.Context, name string) (study.Rater, error) {
+	r := study.Rater{Name: name, Token: rand.Text()}
 	err := tx.QueryRowContext(ctx, `INSERT INTO study_raters (name, token) VALUES (?, ?) ON CONFLICT (name) DO NOTHING RETURNING id`,
 		r.Name, r.Token).Scan(&r.ID)
 	if errors.Is(err, sql.ErrNoRows) {
@@ -23,22 +23,22 @@ func (tx *Tx) AddRater(ctx context.Context, name string) (protocol.Rater, error)
 }
 
 // Raters returns the study's raters, the oldest first.
-func (tx *Tx) Raters(ctx context.Context) ([]protocol.Rater, error) { return tx.raters(ctx, ``) }
+func (tx *Tx) Raters(ctx context.Context) ([]study.Rater, error) { return tx.raters(ctx, ``) }
 
 // Rater returns one of them, or fault.NotFound.
-func (tx *Tx) Rater(ctx context.Context, id int64) (protocol.Rater, error) {
+func (tx *Tx) Rater(ctx context.Context, id int64) (study.Rater, error) {
 	raters, err := tx.raters(ctx, `WHERE id = ?`, id)
 	return only(raters, err, fault.NotFound.Errorf("the study has no rater %d", id))
 }
 
 // RaterOf returns the rater whose link holds token, or fault.NotFound.
-func (tx *Tx) RaterOf(ctx context.Context, token string) (protocol.Rater, error) {
+func (tx *Tx) RaterOf(ctx context.Context, token string) (study.Rater, error) {
 	raters, err := tx.raters(ctx, `WHERE token = ?`, token)
 	return only(raters, err, fault.NotFound.Errorf("this link is not valid: check that it is whole, or ask the researcher for a new one"))
 }
 
-func (tx *Tx) raters(ctx context.Context, where string, args ...any) ([]protocol.Rater, error) {
-	var r protocol.Rater
+func (tx *Tx) raters(ctx context.Context, where string, args ...any) ([]study.Rater, error) {
+	var r study.Rater
 	return collect(ctx, tx, &r, []any{&r.ID, &r.Name, &r.Token, &r.Finished, &r.Ratings, &r.Underway},
 		`SELECT id, name, coalesce(token, ''),
 			(SELECT count(*) FROM study_visits WHERE rater = id AND stage_c > 0),

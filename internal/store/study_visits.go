@@ -7,6 +7,7 @@ import (
 
 	"github.com/whosays-dev/whosays/internal/fault"
 	"github.com/whosays-dev/whosays/internal/study/protocol"
+	"github.com/whosays-dev/whosays/study"
 )
 
 // UnseenPages returns the open pages that a rater has not had. An unfinished visit
@@ -26,7 +27,7 @@ func (tx *Tx) Visit(ctx context.Context, rater, page int64) (*protocol.Visit, er
 	if err != nil {
 		return nil, err
 	}
-	var r protocol.Rating
+	var r study.Rating
 	v.Ratings, err = collect(ctx, tx, &r, []any{&r.Position, &r.Credibility, &r.NotApplicable, &r.Importance},
 		`SELECT s.position, coalesce(credibility, 0), importance NOT NULL AND credibility IS NULL, coalesce(importance, 0)
 		FROM study_sentences s LEFT JOIN study_ratings r ON r.rater = ? AND r.page = s.page AND r.position = s.position
@@ -65,14 +66,14 @@ func (tx *Tx) SaveVisit(ctx context.Context, v *protocol.Visit) error {
 }
 
 // SaveRating stores one of a visit's ratings.
-func (tx *Tx) SaveRating(ctx context.Context, v *protocol.Visit, r protocol.Rating) error {
+func (tx *Tx) SaveRating(ctx context.Context, v *protocol.Visit, r study.Rating) error {
 	return tx.changeRatings(ctx, `INSERT OR REPLACE INTO study_ratings VALUES (?, ?, ?, ?, ?)`,
 		v.Rater, v.Page, r.Position, sql.Null[int]{V: r.Credibility, Valid: !r.NotApplicable}, r.Importance)
 }
 
 // A StudyRating is a rating with its sentence.
 type StudyRating struct {
-	protocol.Rating
+	study.Rating
 	Rater, Page int64
 	Text        string
 }

@@ -46,7 +46,7 @@ func (s *Server) checkText(r *http.Request, text string) (*whosays.CheckedPage, 
 	case len(words) == 1 && strings.Contains(words[0], "://"):
 		return nil, fault.Invalid.Errorf("this server fetches no links: open the page, copy its text and paste that")
 	}
-	p, err := whosays.ReadPage(r.Context(), whosays.File{Path: "the page", Reader: strings.NewReader(text)}, whosays.LoadOptions{})
+	p, err := whosays.LoadPage(r.Context(), whosays.File{Path: "the page", Reader: strings.NewReader(text)}, whosays.LoadOptions{})
 	if err != nil {
 		return nil, err
 	}

@@ -94,7 +94,7 @@ func TestBadRequestsSayWhyAndChangeNothing(t *testing.T) {
 	app.post("/files/document", "text", "Words.").expect(invalid, "name of its source")
 	app.post("/check", "text", " ").expect(invalid, "Paste the text")
 	app.post("/check", "text", "https://a.example/story").expect(invalid, "fetches no links", "https://a.example/story</textarea>")
-	app.post("/check", "text", strings.Repeat("Too long. ", whosays.MaxTextBytes/9)).expect(http.StatusRequestEntityTooLarge, "check it in parts")
+	app.post("/check", "text", strings.Repeat("Too long. ", (1<<20)/9)).expect(http.StatusRequestEntityTooLarge, "check it in parts")
 	app.post("/files").expect(invalid, "multipart")
 	// Sent in chunks, its size is not known until it is read.
 	long := struct{ *strings.Reader }{strings.NewReader("text=" + strings.Repeat("a", api.MaxBody))}

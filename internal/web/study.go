@@ -74,7 +74,7 @@ func (s *Server) configureStudy(w http.ResponseWriter, r *http.Request) error {
 	if err := cmp.Or(targetErr, eachErr); err != nil {
 		return err
 	}
-	return backTo(w, r, "/study", s.ws.Study().Configure(r.Context(), whosays.StudySettings{
+	return backTo(w, r, "/study", s.ws.Study().Configure(r.Context(), study.Settings{
 		Title: strings.TrimSpace(r.FormValue("title")), Instructions: formLines(r, "instructions"), Target: target, PagesEach: each,
 	}))
 }
@@ -120,7 +120,7 @@ func (s *Server) addStudyPages(w http.ResponseWriter, r *http.Request, documents
 	if err != nil {
 		return err
 	}
-	pages, err := s.ws.Study().AddPages(r.Context(), documents, whosays.AddPagesOptions{Keys: keys, Open: r.FormValue("open") != ""})
+	pages, err := s.ws.Study().AddPages(r.Context(), documents, study.AddOptions{Keys: keys, Open: r.FormValue("open") != ""})
 	if err != nil {
 		return err
 	}
@@ -153,7 +153,7 @@ func (s *Server) changeStudyPage(w http.ResponseWriter, r *http.Request) error {
 	if action == "remove" {
 		return backTo(w, r, "/study", s.ws.Study().RemovePage(r.Context(), id, r.PostForm.Has("force")))
 	}
-	change := whosays.StudyPageChange{Title: r.PostFormValue("title")}
+	change := study.PageChange{Title: r.PostFormValue("title")}
 	if action == "open" || action == "close" {
 		change.Open = new(action == "open")
 	}
@@ -202,8 +202,8 @@ func (s *Server) changeRater(w http.ResponseWriter, r *http.Request) error {
 	return backTo(w, r, "/study#raters", err)
 }
 
-func studyOptions(r *http.Request) whosays.StudyOptions {
-	return whosays.StudyOptions{Measure: r.FormValue("measure"), Classes: r.FormValue("classes")}
+func studyOptions(r *http.Request) study.Options {
+	return study.Options{Measure: r.FormValue("measure"), Classes: r.FormValue("classes")}
 }
 
 func (s *Server) studyAnalysis(w http.ResponseWriter, r *http.Request) error {
@@ -212,7 +212,7 @@ func (s *Server) studyAnalysis(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	return s.render(w, "study_analysis", page{Title: "Analysis of the study", Nav: "study", Data: map[string]any{
-		"Sections": report.StudySections(a), "Measure": a.Measure, "Classes": a.Options.Classes,
+		"Sections": report.StudySections(a), "Measure": a.Options.Measure, "Classes": a.Options.Classes,
 	}})
 }
 
@@ -227,7 +227,7 @@ func (s *Server) exportStudy(w http.ResponseWriter, r *http.Request) error {
 	case "ratings.csv", "visits.csv":
 		err = running.WriteTable(ctx, &content, strings.TrimSuffix(name, ".csv"), "csv")
 	case "links.csv":
-		var status *whosays.StudyStatus
+		var status *study.Status
 		if status, err = running.Status(ctx); err == nil {
 			err = report.RaterLinks(&content, origin(r).String(), status.Raters)
 		}

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/whosays-dev/whosays"
 	"github.com/whosays-dev/whosays/corpus"
+	"github.com/whosays-dev/whosays/study"
 )
 
 // A crowd is clients that use an app as fast as it answers.
@@ -55,7 +55,7 @@ func (c *crowd) send(path string, form url.Values) (body string, ok bool) {
 }
 
 // rate fills in whatever form the rater is shown, until the deadline.
-func (c *crowd) rate(r whosays.Rater, deadline time.Time) {
+func (c *crowd) rate(r study.Rater, deadline time.Time) {
 	for page, ok := c.send(r.Path(), nil); ok && time.Now().Before(deadline); {
 		score := 1 + rand.IntN(5)
 		form := url.Values{"credibility": {strconv.Itoa(score)}, "importance": {"3"}, "missing": {"false"}}
@@ -89,7 +89,7 @@ func runCrowd(t testing.TB, d time.Duration) *crowd {
 		}
 	}
 	s := c.ws.Study()
-	if _, err := s.AddPages(t.Context(), documents, whosays.AddPagesOptions{Open: true}); err != nil {
+	if _, err := s.AddPages(t.Context(), documents, study.AddOptions{Open: true}); err != nil {
 		t.Fatal(err)
 	}
 	raters, err := s.AddRaters(t.Context(), nil, 45)

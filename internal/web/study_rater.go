@@ -6,23 +6,23 @@ import (
 	"net/url"
 	"strconv"
 
-	"github.com/whosays-dev/whosays"
 	"github.com/whosays-dev/whosays/internal/api"
 	"github.com/whosays-dev/whosays/internal/fault"
 	"github.com/whosays-dev/whosays/internal/study/protocol"
+	"github.com/whosays-dev/whosays/study"
 )
 
 // A taskPage is one screen of a rater's work.
 type taskPage struct {
-	*whosays.RaterTask
+	*study.Task
 	Link       string // the rater's own
 	Problem    string
-	Paragraphs [][]protocol.Sentence
+	Paragraphs [][]study.Sentence
 
 	// In stage B: the key sentence's place among them, from 1, and its answer so far.
 	Number   int
-	Sentence protocol.Sentence
-	Rating   protocol.Rating
+	Sentence study.Sentence
+	Rating   study.Rating
 }
 
 // Previous returns the number of the key sentence to go back to, or 0.
@@ -44,7 +44,7 @@ func (p taskPage) Credibility() slider {
 		Name: "credibility", Question: "How credible is this page?",
 		Stops: [5]string{"Not at all credible", "Not very credible", "In between", "Fairly credible", "Highly credible"},
 	}
-	if p.Step == protocol.StageB {
+	if p.Step == study.StageB {
 		s.Question, s.Optional = "How credible is this sentence?", true
 		s.Value, s.Skipped = p.Rating.Credibility, p.Rating.NotApplicable
 	}
@@ -70,14 +70,14 @@ func (s *Server) showTask(w http.ResponseWriter, r *http.Request, refusal error)
 	if err != nil {
 		return err
 	}
-	p := taskPage{RaterTask: task, Link: raterLink(r), Paragraphs: protocol.Paragraphs(task.Sentences)}
+	p := taskPage{Task: task, Link: raterLink(r), Paragraphs: protocol.Paragraphs(task.Sentences)}
 	if len(task.Ratings) > 0 {
 		p.Number = protocol.Unrated(task.Ratings) + 1
 		if back := whole(r, "sentence"); back > 0 && back < p.Number {
-			p.Number, task.Step = back, protocol.StageB
+			p.Number, task.Step = back, study.StageB
 		}
 	}
-	if task.Step == protocol.StageB {
+	if task.Step == study.StageB {
 		p.Rating = task.Ratings[p.Number-1]
 		p.Sentence = task.Sentences[p.Rating.Position-1]
 	}
@@ -102,8 +102,8 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) error {
 		n, _ := strconv.Atoi(r.PostFormValue(name))
 		return n
 	}
-	a := whosays.RaterAnswer{
-		Page: int64(number("page")), Step: protocol.Step(r.PostFormValue("step")), Position: number("position"),
+	a := study.Answer{
+		Page: int64(number("page")), Step: study.Step(r.PostFormValue("step")), Position: number("position"),
 		Credibility: number("credibility"), NotApplicable: r.PostFormValue("credibility") == "na", Importance: number("importance"),
 		Comment: formLines(r, "comment"),
 	}

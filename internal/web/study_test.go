@@ -11,9 +11,9 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/whosays-dev/whosays"
 	"github.com/whosays-dev/whosays/corpus"
 	"github.com/whosays-dev/whosays/internal/browsertest"
+	"github.com/whosays-dev/whosays/study"
 )
 
 const honeyPage = `# Honey for a night cough
@@ -123,11 +123,11 @@ func TestStudyShowsMarkupAsText(t *testing.T) {
 		}
 	}
 	s := app.ws.Study()
-	must(nil, s.Configure(ctx, whosays.StudySettings{Title: m, Instructions: m, Target: 1}))
+	must(nil, s.Configure(ctx, study.Settings{Title: m, Instructions: m, Target: 1}))
 	// One sentence on two pages, rated far apart, is quoted by the analysis.
 	must(s.AddPages(ctx, []corpus.Document{
 		{Title: m, Source: m, URL: "javascript:window.injected=1", Text: m}, {Title: m, Text: m},
-	}, whosays.AddPagesOptions{Open: true}))
+	}, study.AddOptions{Open: true}))
 	raters, err := s.AddRaters(ctx, []string{m}, 0)
 	must(nil, err)
 	shows := func(path string) {
@@ -143,11 +143,11 @@ func TestStudyShowsMarkupAsText(t *testing.T) {
 	for _, rating := range []int{1, 5} {
 		task, err := s.NextPage(ctx, raters[0].Token)
 		must(nil, err)
-		for _, step := range []whosays.RaterAnswer{{Step: "A"}, {Step: "B"}, {Step: "missing"}, {Step: "C"}} {
+		for _, step := range []study.Answer{{Step: "A"}, {Step: "B"}, {Step: "missing"}, {Step: "C"}} {
 			if rating == 1 {
 				shows(raters[0].Path())
 			}
-			must(nil, s.Answer(ctx, raters[0].Token, whosays.RaterAnswer{
+			must(nil, s.Answer(ctx, raters[0].Token, study.Answer{
 				Page: task.Page, Step: step.Step, Position: 1, Credibility: rating, Importance: 1, Missing: new(true), Comment: m,
 			}))
 		}

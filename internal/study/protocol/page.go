@@ -12,6 +12,7 @@ import (
 
 	"github.com/whosays-dev/whosays/internal/fault"
 	"github.com/whosays-dev/whosays/internal/text"
+	"github.com/whosays-dev/whosays/study"
 )
 
 // Limits on a page. A rater reads all of it, twice.
@@ -23,49 +24,10 @@ const (
 // linkGone stands where a page spelled out an address.
 const linkGone = "[link removed]"
 
-// A Page is a page of the study, and how far its rating has come.
-type Page struct {
-	ID     int64  `json:"id"`
-	Title  string `json:"title"`
-	Source string `json:"source,omitempty" doc:"Never shown to raters"`
-	URL    string `json:"url,omitempty" doc:"Never shown to raters"`
-	Open   bool   `json:"open" doc:"Whether it is being handed out"`
-	Keys   int    `json:"key_sentences"`
-	Locked bool   `json:"locked" doc:"A sentence has been rated, so the key sentences are fixed"`
-
-	Finished int     `json:"finished" doc:"Raters who have done all three stages"`
-	Underway int     `json:"underway"`
-	Before   float64 `json:"stage_a,omitempty" doc:"The finishers' mean rating in stage A"`
-	After    float64 `json:"stage_c,omitempty" doc:"And in stage C"`
-}
-
-// Name tells a page from the others in an export or an analysis.
-func (p Page) Name() string { return fmt.Sprintf("%d. %s", p.ID, p.Title) }
-
-// State returns open, draft for a page that no rater has had, or closed.
-func (p Page) State() string {
-	switch {
-	case p.Open:
-		return "open"
-	case p.Finished+p.Underway == 0:
-		return "draft"
-	}
-	return "closed"
-}
-
-// A Sentence is one sentence or heading of a page.
-type Sentence struct {
-	Position  int    `json:"position" doc:"In the page, from 1"`
-	Paragraph int    `json:"paragraph"`
-	Heading   bool   `json:"heading,omitempty"`
-	Key       bool   `json:"key" doc:"Whether it is rated in stage B"`
-	Text      string `json:"text"`
-}
-
 // A Draft is a page that is ready to be stored.
 type Draft struct {
-	Page
-	Sentences []Sentence
+	study.Page
+	Sentences []study.Sentence
 }
 
 // address matches a spelled-out link, less the punctuation that follows it.
@@ -76,7 +38,7 @@ var address = sync.OnceValue(func() *regexp.Regexp {
 // Prepare splits a page's text into sentences, takes out the addresses that it
 // spells out, and marks the suggested key sentences. A page without a title is
 // named by its first words.
-func Prepare(page Page, body string, keys int) (Draft, error) {
+func Prepare(page study.Page, body string, keys int) (Draft, error) {
 	if len(body) > MaxPageBytes {
 		return Draft{}, fault.TooLarge.Errorf("the page has %d bytes of text, and the limit is %d: split it", len(body), MaxPageBytes)
 	}
@@ -87,7 +49,7 @@ func Prepare(page Page, body string, keys int) (Draft, error) {
 			paragraph++
 		}
 		if s := withoutLinks(span.In(body)); hasWords(s) {
-			d.Sentences = append(d.Sentences, Sentence{
+			d.Sentences = append(d.Sentences, study.Sentence{
 				Position: len(d.Sentences) + 1, Paragraph: paragraph, Heading: text.IsHeading(body, spans, i), Text: s,
 			})
 		}
@@ -149,8 +111,8 @@ func CheckKeys(positions []int, sentences int) error {
 }
 
 // Paragraphs groups sentences for display.
-func Paragraphs(sentences []Sentence) [][]Sentence {
-	var paragraphs [][]Sentence
+func Paragraphs(sentences []study.Sentence) [][]study.Sentence {
+	var paragraphs [][]study.Sentence
 	start := 0
 	for i := range sentences {
 		if i+1 == len(sentences) || sentences[i+1].Paragraph != sentences[i].Paragraph {

@@ -7,7 +7,6 @@ package protocol
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/whosays-dev/whosays/internal/fault"
+	"github.com/whosays-dev/whosays/study"
 )
 
 // Limits, in characters but for the counts.
@@ -30,16 +30,8 @@ const (
 // After that someone else may take the place; the first can still finish.
 const Hold = 2 * time.Hour
 
-// Settings apply to the whole study.
-type Settings struct {
-	Title        string `json:"title" maxLength:"200"`
-	Instructions string `json:"instructions" maxLength:"4000" doc:"Shown to raters, above the built-in steps"`
-	Target       int    `json:"target" minimum:"1" maximum:"10000" doc:"How many raters each page should have"`
-	PagesEach    int    `json:"pages_each" minimum:"0" doc:"The most pages that one rater gets; 0 means no limit"`
-}
-
-// Check reports a setting that is out of range.
-func (s Settings) Check() error {
+// CheckSettings reports a setting that is out of range.
+func CheckSettings(s study.Settings) error {
 	switch {
 	case strings.TrimSpace(s.Title) == "":
 		return fault.Invalid.Errorf("the study needs a title")
@@ -61,38 +53,6 @@ func fits(what, s string, limit int) error {
 	return nil
 }
 
-// A Rater is one person and their private link.
-type Rater struct {
-	ID   int64  `json:"id"`
-	Name string `json:"name"`
-	// Token is the secret in the link.
-	Token    string `json:"token" doc:"The rater's link is /rate/{token}; empty once revoked"`
-	Finished int    `json:"finished" doc:"Pages"`
-	Ratings  int    `json:"ratings" doc:"Of sentences"`
-	Underway int64  `json:"underway,omitempty" doc:"The page that is begun and not finished"`
-}
-
-// Path returns the rater's link without its host, or nothing once it is revoked.
-func (r Rater) Path() string {
-	if r.Token == "" {
-		return ""
-	}
-	return "/rate/" + r.Token
-}
-
-// State says in a few words where the rater is.
-func (r Rater) State() string {
-	switch {
-	case r.Token == "":
-		return "revoked"
-	case r.Underway != 0:
-		return fmt.Sprint("on page ", r.Underway)
-	case r.Finished == 0:
-		return "not begun"
-	}
-	return "between pages"
-}
-
 // CheckName reports a name that could not tell a rater apart in an export.
 func CheckName(name string) error {
 	if name == "" || name != strings.TrimSpace(name) || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
@@ -111,7 +71,7 @@ type Load struct {
 // Choose returns the page that a rater gets next, from those that they have not
 // seen: one of the least taken, so that the counts stay level. Lots are drawn
 // among those with draw, so that raters do not all meet pages in one order.
-func Choose(s Settings, unseen []Load, finished int, draw func(n int) int) (page int64, ok bool) {
+func Choose(s study.Settings, unseen []Load, finished int, draw func(n int) int) (page int64, ok bool) {
 	if len(unseen) == 0 || s.PagesEach > 0 && finished >= s.PagesEach {
 		return 0, false
 	}

@@ -11,21 +11,22 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/whosays-dev/whosays/internal/fault"
+	"github.com/whosays-dev/whosays/study"
 )
 
 func TestPrepare(t *testing.T) {
 	const heading = "Copper bracelets and pain"
-	d, err := Prepare(Page{}, heading+"\n\nDo copper bracelets ease joint pain? A trial found that copper bracelets do nothing for pain (see https://example.org/a_(b)?c=1). Wow!\n\n"+
+	d, err := Prepare(study.Page{}, heading+"\n\nDo copper bracelets ease joint pain? A trial found that copper bracelets do nothing for pain (see https://example.org/a_(b)?c=1). Wow!\n\n"+
 		"WWW.example.org/shop\n\nSellers at <http://example.org> claim that copper soaks into sore joints.", 0)
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []Sentence{
-		{1, 1, true, false, heading},
-		{2, 2, false, false, "Do copper bracelets ease joint pain?"},
-		{3, 2, false, true, "A trial found that copper bracelets do nothing for pain (see [link removed])."},
-		{4, 2, false, false, "Wow!"},
-		{5, 4, false, true, "Sellers at [link removed] claim that copper soaks into sore joints."},
+	want := []study.Sentence{
+		{Position: 1, Paragraph: 1, Heading: true, Text: heading},
+		{Position: 2, Paragraph: 2, Text: "Do copper bracelets ease joint pain?"},
+		{Position: 3, Paragraph: 2, Key: true, Text: "A trial found that copper bracelets do nothing for pain (see [link removed])."},
+		{Position: 4, Paragraph: 2, Text: "Wow!"},
+		{Position: 5, Paragraph: 4, Key: true, Text: "Sellers at [link removed] claim that copper soaks into sore joints."},
 	}
 	if d.Title != heading || !slices.Equal(d.Sentences, want) || len(Paragraphs(d.Sentences)) != 3 {
 		t.Errorf("got %q and\n%+v", d.Title, d.Sentences)
@@ -38,7 +39,7 @@ func TestPrepareRefuses(t *testing.T) {
 		strings.Repeat("x", MaxPageBytes+1):           fault.TooLarge,
 		strings.Repeat("It is. \n\n", MaxSentences+1): fault.TooLarge,
 	} {
-		if _, err := Prepare(Page{}, body, 0); !errors.Is(err, want) {
+		if _, err := Prepare(study.Page{}, body, 0); !errors.Is(err, want) {
 			t.Errorf("%.20q: got %v, want %v", body, err, want)
 		}
 	}
@@ -47,7 +48,7 @@ func TestPrepareRefuses(t *testing.T) {
 func FuzzPrepare(f *testing.F) {
 	f.Add("See www.example.org. Why?\n\n\xff It works (http://a.b/(c)).")
 	f.Fuzz(func(t *testing.T, body string) {
-		d, err := Prepare(Page{}, body, 2)
+		d, err := Prepare(study.Page{}, body, 2)
 		if err != nil {
 			return
 		}
@@ -67,7 +68,7 @@ func FuzzPrepare(f *testing.F) {
 }
 
 func TestSuggestCoversThePageWithoutRepeatingItself(t *testing.T) {
-	var sentences []Sentence
+	var sentences []study.Sentence
 	for _, s := range []string{
 		"Subscribe to our weekly newsletter today.",
 		"Zinc lozenges shorten a cold by two days.",
@@ -76,7 +77,7 @@ func TestSuggestCoversThePageWithoutRepeatingItself(t *testing.T) {
 		"Nasal sprays can destroy the sense of smell.",
 		"Regulators warned that nasal sprays harm the sense of smell.",
 	} {
-		sentences = append(sentences, Sentence{Text: s})
+		sentences = append(sentences, study.Sentence{Text: s})
 	}
 	if got := Suggest("Zinc for a cold", sentences, 2); len(got) != 2 || got[0] != 1 && got[0] != 3 || got[1] < 4 {
 		t.Errorf("got %v, want one sentence on lozenges and one on sprays", got)
@@ -88,7 +89,7 @@ func TestSuggestCoversThePageWithoutRepeatingItself(t *testing.T) {
 
 func TestSharingStaysLevelAndReachesTheTarget(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := Settings{Target: rapid.IntRange(1, 5).Draw(t, "target"), PagesEach: rapid.IntRange(0, 4).Draw(t, "each")}
+		s := study.Settings{Target: rapid.IntRange(1, 5).Draw(t, "target"), PagesEach: rapid.IntRange(0, 4).Draw(t, "each")}
 		taken := make([]int, rapid.IntRange(1, 8).Draw(t, "pages"))
 		for range s.Target * len(taken) { // raters, who each take some pages and leave
 			seen := map[int64]bool{}
@@ -115,40 +116,40 @@ func TestSharingStaysLevelAndReachesTheTarget(t *testing.T) {
 }
 
 func TestStagesComeInOrder(t *testing.T) {
-	v := Visit{Ratings: []Rating{{Position: 2}, {Position: 5}}}
-	page := func(step Step, rating int) Answer { return Answer{Step: step, Credibility: rating} }
-	sentence := func(position, rating int) Answer {
-		return Answer{Step: StageB, Position: position, Credibility: rating, NotApplicable: rating == 0, Importance: 3}
+	v := Visit{Ratings: []study.Rating{{Position: 2}, {Position: 5}}}
+	page := func(step study.Step, rating int) study.Answer { return study.Answer{Step: step, Credibility: rating} }
+	sentence := func(position, rating int) study.Answer {
+		return study.Answer{Step: study.StageB, Position: position, Credibility: rating, NotApplicable: rating == 0, Importance: 3}
 	}
-	missing := Answer{Step: Missing, Missing: new(true), Comment: " the dose "}
+	missing := study.Answer{Step: study.Missing, Missing: new(true), Comment: " the dose "}
 	for i, c := range []struct {
-		answer Answer
+		answer study.Answer
 		err    error
-		next   Step
+		next   study.Step
 	}{
-		{sentence(2, 4), fault.Conflict, StageA},
-		{page(StageA, 0), fault.Invalid, StageA},
-		{page("D", 4), fault.Invalid, StageA},
-		{page(StageA, 4), nil, StageB},
-		{page(StageA, 4), nil, StageB},
-		{page(StageA, 2), fault.Conflict, StageB},
-		{sentence(5, 4), fault.Conflict, StageB},
-		{sentence(3, 4), fault.Conflict, StageB},
-		{sentence(2, 6), fault.Invalid, StageB},
-		{Answer{Step: StageB, Position: 2, Credibility: 3, NotApplicable: true, Importance: 1}, fault.Invalid, StageB},
-		{Answer{Step: StageB, Position: 2, Credibility: 3}, fault.Invalid, StageB},
-		{sentence(2, 4), nil, StageB},
-		{missing, fault.Conflict, StageB},
-		{sentence(5, 0), nil, Missing},
-		{sentence(2, 1), nil, Missing},
-		{page(StageC, 3), fault.Conflict, Missing},
-		{Answer{Step: Missing}, fault.Invalid, Missing},
-		{missing, nil, StageC},
-		{sentence(2, 5), fault.Conflict, StageC},
-		{page(StageC, 3), nil, Done},
-		{page(StageC, 1), fault.Conflict, Done},
-		{missing, nil, Done},
-		{sentence(2, 1), nil, Done},
+		{sentence(2, 4), fault.Conflict, study.StageA},
+		{page(study.StageA, 0), fault.Invalid, study.StageA},
+		{page("D", 4), fault.Invalid, study.StageA},
+		{page(study.StageA, 4), nil, study.StageB},
+		{page(study.StageA, 4), nil, study.StageB},
+		{page(study.StageA, 2), fault.Conflict, study.StageB},
+		{sentence(5, 4), fault.Conflict, study.StageB},
+		{sentence(3, 4), fault.Conflict, study.StageB},
+		{sentence(2, 6), fault.Invalid, study.StageB},
+		{study.Answer{Step: study.StageB, Position: 2, Credibility: 3, NotApplicable: true, Importance: 1}, fault.Invalid, study.StageB},
+		{study.Answer{Step: study.StageB, Position: 2, Credibility: 3}, fault.Invalid, study.StageB},
+		{sentence(2, 4), nil, study.StageB},
+		{missing, fault.Conflict, study.StageB},
+		{sentence(5, 0), nil, study.Missing},
+		{sentence(2, 1), nil, study.Missing},
+		{page(study.StageC, 3), fault.Conflict, study.Missing},
+		{study.Answer{Step: study.Missing}, fault.Invalid, study.Missing},
+		{missing, nil, study.StageC},
+		{sentence(2, 5), fault.Conflict, study.StageC},
+		{page(study.StageC, 3), nil, study.Done},
+		{page(study.StageC, 1), fault.Conflict, study.Done},
+		{missing, nil, study.Done},
+		{sentence(2, 1), nil, study.Done},
 	} {
 		if err := v.Take(c.answer); !errors.Is(err, c.err) || v.Step() != c.next {
 			t.Fatalf("answer %d: got %v at %s, want %v at %s", i, err, v.Step(), c.err, c.next)

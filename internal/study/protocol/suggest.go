@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/whosays-dev/whosays/internal/text"
+	"github.com/whosays-dev/whosays/study"
 )
 
 // DefaultKeys is how many key sentences the paper took from each page.
@@ -20,7 +21,7 @@ const fewestTerms = 3
 // A term weighs more the more sentences use it, and more again in the title.
 // Each pick halves the weight of its terms, so that later picks add something
 // (after SumBasic, Nenkova and Vanderwende, 2005).
-func Suggest(title string, sentences []Sentence, n int) []int {
+func Suggest(title string, sentences []study.Sentence, n int) []int {
 	// Terms are numbered, since each pick scores every candidate again.
 	numbers := map[string]int{}
 	var weight []float64

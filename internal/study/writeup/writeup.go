@@ -90,7 +90,7 @@ func ratings(a *study.Analysis) Section {
 		pairs += " from different pages"
 	}
 	s.say("%s. Similarity runs from 0 to 5, by the %s measure. A pair's gap is the difference of its two mean ratings. Brackets hold 95%% intervals, resampled by %s.",
-		pairs, a.Measure, a.Options.Resample)
+		pairs, a.Options.Measure, a.Options.Resample)
 	if c.NotEnglish > 0 {
 		s.say("Not in English: %s. Their similarities mean little unless --embedder names a multilingual model.", plural(c.NotEnglish, "sentence"))
 	}

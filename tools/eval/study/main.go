@@ -99,7 +99,7 @@ func public(ctx context.Context, data string) error {
 			return err
 		}
 		for _, measure := range []string{"embedding", "wordnet"} {
-			a, err := models.AnalyzeRatings(ctx, ratings, whosays.StudyOptions{Measure: measure})
+			a, err := models.AnalyzeRatings(ctx, ratings, study.Options{Measure: measure})
 			if err != nil {
 				return err
 			}

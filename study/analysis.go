@@ -1,7 +1,3 @@
-// Package study holds the results of analyzing credibility ratings: how far raters
-// agree, and whether a sentence's credibility depends on its page, is shared by
-// similar sentences, and can be predicted from them. docs/study.md explains them,
-// and the root package computes them.
 package study
 
 import (
@@ -12,8 +8,6 @@ import (
 // An Analysis holds all that the ratings show. Intervals are 95% intervals. A
 // gap is the absolute difference of two sentences' mean ratings.
 type Analysis struct {
-	// Measure names the similarity measure.
-	Measure    string     `json:"measure"`
 	Options    Options    `json:"options"`
 	Counts     Counts     `json:"counts"`
 	Agreement  Agreement  `json:"agreement"`
@@ -25,12 +19,17 @@ type Analysis struct {
 	Histograms Histograms `json:"histograms"`
 }
 
-// Options are the settings of an analysis.
+// Options are the settings of an analysis. The zero value means the defaults.
 type Options struct {
-	// Similar and Equivalent are the similarities from which a pair counts as such.
+	// Measure is "embedding" or "wordnet". Empty means the first, unless the model
+	// is lite.
+	Measure string `json:"measure"`
+	// Similar and Equivalent are the similarities, above 0 and up to 5, from which a
+	// pair counts as such.
 	Similar    float64 `json:"similar"`
 	Equivalent float64 `json:"equivalent"`
-	// Classes is PaperClasses or EqualClasses.
+	// Classes is PaperClasses, the default, for HC from 4.2 and HNC below 3.1, or
+	// EqualClasses for a third of the sentences in each.
 	Classes string `json:"classes"`
 	// Resample is ByPage or BySentence. Empty means by page where there are five
 	// pages or more.
