@@ -60,7 +60,7 @@ func Prepare(page study.Page, body string, keys int) (Draft, error) {
 	case len(d.Sentences) > MaxSentences:
 		return Draft{}, fault.TooLarge.Errorf("the page has %d sentences, and the limit is %d: split it", len(d.Sentences), MaxSentences)
 	}
-	if d.Title = shorten(withoutLinks(d.Title), MaxName); !hasWords(d.Title) {
+	if d.Title = shorten(withoutLinks(withoutSource(d.Title, d.Source)), MaxName); !hasWords(d.Title) {
 		d.Title = shorten(d.Sentences[0].Text, 80)
 	}
 	for _, i := range Suggest(d.Title, d.Sentences, cmp.Or(keys, DefaultKeys)) {
@@ -72,6 +72,31 @@ func Prepare(page study.Page, body string, keys int) (Draft, error) {
 func withoutLinks(s string) string {
 	s = strings.Join(strings.Fields(strings.ToValidUTF8(s, "\uFFFD")), " ")
 	return address().ReplaceAllLiteralString(s, linkGone)
+}
+
+// withoutSource takes the site's name off either end of a title, as in
+// "Copper cures pain | The Daily Post". Raters are not to know the source.
+func withoutSource(title, source string) string {
+	letters := func(s string) string {
+		words := strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		return strings.TrimPrefix(strings.Join(words, ""), "the")
+	}
+	name, _, _ := strings.Cut(source, ".")
+	// "BBC News" stands for bbc.co.uk, but a longer phrase is the headline.
+	names := func(part string) bool {
+		n := len(strings.Fields(part))
+		return letters(name) != "" && (letters(part) == letters(name) || letters(part) == letters(source) ||
+			n <= 3 && len(letters(name)) >= 3 && strings.HasPrefix(letters(part), letters(name)))
+	}
+	for _, bar := range []string{" | ", " - ", " – ", " — ", " · "} {
+		if rest, end, ok := strings.CutLast(title, bar); ok && names(end) {
+			return rest
+		}
+		if start, rest, ok := strings.Cut(title, bar); ok && names(start) {
+			return rest
+		}
+	}
+	return title
 }
 
 func hasWords(s string) bool {

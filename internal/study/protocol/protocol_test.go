@@ -33,6 +33,21 @@ func TestPrepare(t *testing.T) {
 	}
 }
 
+func TestATitleDoesNotGiveAwayItsSource(t *testing.T) {
+	for _, c := range []struct{ title, source, want string }{
+		{"Copper cures pain | The Daily Post", "dailypost.co.uk", "Copper cures pain"},
+		{"Copper - a cure? - BBC News", "bbc.co.uk", "Copper - a cure?"},
+		{"example.org — Copper cures pain", "example.org", "Copper cures pain"},
+		{"Copper cures pain - or does it?", "dailypost.co.uk", "Copper cures pain - or does it?"},
+		{"Copper bracelets do nothing for pain - a trial", "copper.org", "Copper bracelets do nothing for pain - a trial"},
+		{"Copper cures pain | Health", "", "Copper cures pain | Health"},
+	} {
+		if d, err := Prepare(study.Page{Title: c.title, Source: c.source}, "Copper does nothing.", 0); err != nil || d.Title != c.want {
+			t.Errorf("%q from %s became %q: %v", c.title, c.source, d.Title, err)
+		}
+	}
+}
+
 func TestPrepareRefuses(t *testing.T) {
 	for body, want := range map[string]fault.Kind{
 		"https://example.org":                         fault.Invalid,
