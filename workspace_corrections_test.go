@@ -267,3 +267,13 @@ func TestAStanceCoversReprints(t *testing.T) {
 	d.undo(id)
 	want("undone", "supports", "supports", "supports", "neutral", "supports")
 }
+
+func TestOnlyOneClaimOfAGroupCanBePinnedTrue(t *testing.T) {
+	t.Parallel()
+	d := fullDesk(newDesk(t))
+	d.correct(whosays.Correction{Kind: "pin", Claim: "north", Value: "true"})
+	_, err := d.Correct(t.Context(), whosays.Correction{Kind: "pin", Claim: "south", Value: "true"})
+	if !errors.Is(err, whosays.ErrConflict) || !strings.Contains(err.Error(), `"north" is pinned to true`) {
+		t.Errorf("the second pin gave %v", err)
+	}
+}

@@ -164,6 +164,11 @@ func (s State) pin(c store.Correction, e *store.LogEntry) error {
 	case claim.YesNo:
 		value = corpus.False
 	}
+	for _, rival := range claim.Siblings {
+		if value == corpus.True && rival.Value == corpus.True && rival.Status == trust.Pinned.String() {
+			return fault.Conflict.Errorf("claim %q is pinned to true, and only one claim of a group can be: unpin it, or pin it to false, first", rival.ID)
+		}
+	}
 	e.Correction.Claim, e.Correction.Value = c.Claim, value
 	e.Summary = fmt.Sprintf("Pinned claim %s to %s.", c.Claim, value)
 	return nil
