@@ -86,3 +86,11 @@ func (o Options) Check(in *corpus.Inputs) error {
 	}
 	return o.Fit.Validate()
 }
+
+// View returns the result arranged for people. The result must not change afterwards.
+func (r *Result) View() *view.View {
+	if r.view != nil {
+		return r.view
+	}
+	return view.New(view.NewData(r.Inputs, r.Evidence, r.Fit))
+}

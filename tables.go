@@ -32,21 +32,6 @@ func resultTables() []resultTable {
 	}
 }
 
-// columns reads a list in which name# is an integer and name.4 has four decimals.
-func columns(list string) []export.Column {
-	var all []export.Column
-	for name := range strings.FieldsSeq(list) {
-		c := export.Column{Name: name}
-		if name, ok := strings.CutSuffix(name, "#"); ok {
-			c = export.Column{Name: name, Type: export.Integer}
-		} else if name, decimals, ok := strings.Cut(name, "."); ok {
-			c = export.Column{Name: name, Type: export.Number, Decimals: int(decimals[0] - '0')}
-		}
-		all = append(all, c)
-	}
-	return all
-}
-
 // stopped looks at the context once in so many rows.
 func stopped(ctx context.Context, row int) bool { return row%4096 == 0 && ctx.Err() != nil }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/whosays-dev/whosays/internal/fault"
 	"github.com/whosays-dev/whosays/internal/store"
 	"github.com/whosays-dev/whosays/trust"
-	"github.com/whosays-dev/whosays/view"
 )
 
 // An ErrorKind sorts errors by what the caller can do about them.
@@ -94,12 +93,4 @@ type settings struct {
 	Models modelNames    `json:"models"`
 	Read   ReadOptions   `json:"read"`
 	Fit    trust.Options `json:"fit"`
-}
-
-// View returns the result arranged for people. The result must not change afterwards.
-func (r *Result) View() *view.View {
-	if r.view != nil {
-		return r.view
-	}
-	return view.New(view.NewData(r.Inputs, r.Evidence, r.Fit))
 }

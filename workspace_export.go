@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/whosays-dev/whosays/corpus"
 	"github.com/whosays-dev/whosays/internal/export"
@@ -108,43 +107,6 @@ func replaceFolder(dir string, write func(*export.Folder) error) error {
 		return err
 	}
 	return folder.Commit()
-}
-
-func exportTable(f *export.Folder, name string, format export.Format, columns []export.Column, n int, row func(i int) []any) error {
-	return f.WriteTable(name, format, columns, func(w *export.Writer) error {
-		writeRows(w, n, row)
-		return nil
-	})
-}
-
-// writeRows writes n rows, whose cells are strings, ints, float64s or times. A
-// nil cell is empty.
-func writeRows(w *export.Writer, n int, row func(i int) []any) {
-	for i := range n {
-		for _, cell := range row(i) {
-			switch cell := cell.(type) {
-			case string:
-				w.Text(cell)
-			case int:
-				w.Integer(cell)
-			case float64:
-				w.Number(cell)
-			case time.Time:
-				w.Text(cell.Format(time.RFC3339Nano))
-			default:
-				w.Empty()
-			}
-		}
-		w.EndRow()
-	}
-}
-
-// stated returns nil for the zero value, which stands for "not stated".
-func stated[T comparable](value T) any {
-	if value == *new(T) {
-		return nil
-	}
-	return value
 }
 
 func exportLog(f *export.Folder, format export.Format, entries []LogEntry) error {
