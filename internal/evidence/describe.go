@@ -78,15 +78,29 @@ func (f Finder) similarities(ctx context.Context, passages []stance.Passage, rar
 	if err != nil {
 		return nil, err
 	}
+	// One sentence often speaks to several claims, and is analysed once.
+	var uses [][]int
+	place := map[[2]string]int{}
+	for i, p := range passages {
+		at, ok := place[[2]string{p.Context, p.Text}]
+		if !ok {
+			at, uses = len(uses), append(uses, nil)
+			place[[2]string{p.Context, p.Text}] = at
+		}
+		uses[at] = append(uses[at], i)
+	}
 	all := make([]corpus.Similarity, len(passages))
-	err = parallel.For(ctx, len(passages), func(i int) {
-		claim, premise := passages[i].Claim, passages[i].Premise()
-		entities := text.Entities(premise)
-		all[i] = corpus.Similarity{
-			TFIDF:    tfidfCosine(text.Terms(claim.Text()), text.Terms(premise), rarity),
-			Dense:    dense[i],
-			Entities: text.EntityJaccard(claim.Entities(), entities),
-			Names:    text.EntitySimilarity(claim.Entities(), entities),
+	err = parallel.For(ctx, len(uses), func(at int) {
+		premise := passages[uses[at][0]].Premise()
+		terms, entities := text.Terms(premise), text.Entities(premise)
+		for _, i := range uses[at] {
+			claim := passages[i].Claim
+			all[i] = corpus.Similarity{
+				TFIDF:    tfidfCosine(text.Terms(claim.Text()), terms, rarity),
+				Dense:    dense[i],
+				Entities: text.EntityJaccard(claim.Entities(), entities),
+				Names:    text.EntitySimilarity(claim.Entities(), entities),
+			}
 		}
 	})
 	return all, err

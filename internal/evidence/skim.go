@@ -51,7 +51,7 @@ func (l *library) skim(ctx context.Context, skimmer *stance.Reader, g gate, prop
 			if !hinted && !g.admits(covers[i], p.best[places[i]], best) {
 				continue
 			}
-			if excerpts := choose(skimmer, p.excerpts(&l.claims[c])); len(excerpts) > 0 {
+			if excerpts := p.choose(skimmer, p.excerpts(&l.claims[c])); len(excerpts) > 0 {
 				byDocument[d] = append(byDocument[d], candidate{c, int32(d), hinted, covers[i], covers[i], excerpts})
 			}
 		}
@@ -67,13 +67,13 @@ type page struct {
 	// and with the sentence before.
 	own, paired map[int32]float64
 	best        []float64 // each sentence's best cover of any claim so far
-	wording     map[int32]stance.Sentence
+	texts       stance.Texts
 }
 
 func newPage(d *document) *page {
 	p := &page{
 		document: d, holders: map[string][]int32{}, own: map[int32]float64{}, paired: map[int32]float64{},
-		best: make([]float64, d.sentences()), wording: map[int32]stance.Sentence{},
+		best: make([]float64, d.sentences()),
 	}
 	var terms []string
 	for at := range int32(d.sentences()) {
@@ -112,14 +112,7 @@ func (p *page) measure(c *claim) (cover float64, place int32) {
 	return cover, place
 }
 
-func (p *page) read(at int32) stance.Sentence {
-	s, ok := p.wording[at]
-	if !ok {
-		s = stance.NewSentence(p.sentence(int(at)))
-		p.wording[at] = s
-	}
-	return s
-}
+func (p *page) read(at int32) stance.Sentence { return p.texts.Sentence(p.sentence(int(at))) }
 
 // openingSentences is how many sentences after the title make up the opening.
 const openingSentences = 2
@@ -221,13 +214,13 @@ const suspicion = 0.15
 
 // choose keeps the excerpts that the reader needs: those that most plainly
 // address the claim, and the likeliest denial.
-func choose(skimmer *stance.Reader, excerpts []excerpt) []excerpt {
+func (p *page) choose(skimmer *stance.Reader, excerpts []excerpt) []excerpt {
 	const addressing = 2
 	if len(excerpts) == 0 {
 		return nil
 	}
 	for i := range excerpts {
-		excerpts[i].reading = skimmer.Skim(excerpts[i].Passage)
+		excerpts[i].reading = skimmer.Skim(excerpts[i].Passage, &p.texts)
 	}
 	denial := slices.MaxFunc(excerpts, func(a, b excerpt) int { return cmp.Compare(a.veto(), b.veto()) })
 	excerpts = slices.DeleteFunc(excerpts, func(e excerpt) bool { return e.remote })

@@ -56,7 +56,7 @@ func FuzzReadingsAreProbabilities(f *testing.F) {
 	f.Add("", "?", "")
 	f.Add("\xff not", "é", "hoax. a. b. c. d.")
 	f.Fuzz(func(t *testing.T, claim, context, text string) {
-		r := NewReader(weights, nil).Skim(Passage{NewClaim(claim), context, text})
+		r := NewReader(weights, nil).Skim(Passage{NewClaim(claim), context, text}, new(Texts))
 		if sum := r.Supports + r.Refutes + r.Reports + r.Silent; !(math.Abs(sum-1) < 1e-9) {
 			t.Errorf("%+v sums to %v", r, sum)
 		}

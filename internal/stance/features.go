@@ -31,12 +31,12 @@ func (f *features) flags(values ...bool) {
 func ratio(part, whole int) float64 { return float64(part) / float64(max(whole, 1)) }
 
 // lexicalFeatures describes a passage without any neural model.
-func lexicalFeatures(p Passage) features {
-	own := telling(p.Claim, p.Text)
-	whole := newContent(Passage{Context: p.Context, Text: own}.Premise())
-	w, poles := newWording(own).resolve(p.Claim)
+func (t *Texts) lexicalFeatures(p Passage) features {
+	own := t.telling(p.Claim, p.Text)
+	whole := once(&t.contents, Passage{Context: p.Context, Text: own}.Premise(), newContent)
+	w, poles := t.Sentence(own).resolve(p.Claim)
 
-	f := features{1}
+	f := append(make(features, 0, 64), 1)
 	f.addOverlap(p.Claim, whole)
 	f.addMismatches(p.Claim, whole, w, poles)
 	f.addForm(p.Claim, own, w)
@@ -46,9 +46,9 @@ func lexicalFeatures(p Passage) features {
 
 // telling returns the sentences of s whose wording bears on the claim. In a
 // long text, a "not" or a "reportedly" somewhere else means nothing.
-func telling(claim *Claim, s string) string {
+func (t *Texts) telling(claim *Claim, s string) string {
 	const most = 3
-	spans := text.Sentences(s)
+	spans := once(&t.sentences, s, text.Sentences)
 	if len(spans) <= most {
 		return s
 	}
@@ -56,7 +56,7 @@ func telling(claim *Claim, s string) string {
 	for i, span := range spans {
 		sentence := s[span.Start:span.End]
 		scores[i] = ratio(shared(claim.terms, distinct(text.Terms(sentence))), len(claim.terms))
-		if NewSentence(sentence).Verdict(claim) == 1 {
+		if t.Sentence(sentence).Verdict(claim) == 1 {
 			scores[i] += 0.5
 		}
 	}
@@ -76,7 +76,7 @@ func (f *features) addOverlap(claim *Claim, evidence content) {
 	f.add(
 		2*ratio(both, len(claim.terms)),
 		2*ratio(both, len(evidence.terms)),
-		ratio(shared(claim.pairs, evidence.neighbours()), len(claim.pairs)),
+		ratio(shared(claim.pairs, evidence.pairs), len(claim.pairs)),
 		math.Log1p(float64(both))/2,
 		math.Log1p(float64(len(claim.terms)-both))/2,
 		math.Log1p(float64(len(evidence.terms)))/2,

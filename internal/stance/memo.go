@@ -91,13 +91,13 @@ func (m *Memo) note(key cache.Key, r Reading, spared bool) {
 }
 
 // Skim reads one passage with a lite reader, which cannot fail.
-func (r *Reader) Skim(p Passage) Reading {
+func (r *Reader) Skim(p Passage, t *Texts) Reading {
 	if r.memo == nil {
-		return r.skim(p)
+		return r.skim(p, t)
 	}
 	key, reading, ok := r.recall(skimNote, p)
 	if !ok {
-		reading = r.skim(p)
+		reading = r.skim(p, t)
 	}
 	r.memo.note(key, reading, false)
 	return reading

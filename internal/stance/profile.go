@@ -95,8 +95,8 @@ func (w wording) distance(terms []string, behind bool, kinds ...cue) (words int,
 
 // content is what a text is about.
 type content struct {
-	sequence []string // its terms, in order
 	terms    []string // sorted and distinct
+	pairs    []string // of adjacent terms, likewise
 	entities []string
 	numbers  []text.Number
 }
@@ -104,16 +104,11 @@ type content struct {
 func newContent(s string) content {
 	s = text.Mend(s)
 	sequence := text.Terms(s)
-	return content{sequence, distinct(sequence), text.Entities(s), text.Numbers(s)}
-}
-
-// neighbours lists each pair of adjacent terms.
-func (c content) neighbours() []string {
 	var pairs []string
-	for i := 1; i < len(c.sequence); i++ {
-		pairs = append(pairs, c.sequence[i-1]+" "+c.sequence[i])
+	for i := 1; i < len(sequence); i++ {
+		pairs = append(pairs, sequence[i-1]+" "+sequence[i])
 	}
-	return distinct(pairs)
+	return content{distinct(sequence), distinct(pairs), text.Entities(s), text.Numbers(s)}
 }
 
 func distinct(terms []string) []string {
@@ -138,14 +133,13 @@ type Claim struct {
 	text string
 	wording
 	content
-	pairs []string
 	poles []match
 }
 
 // NewClaim prepares the text of a claim.
 func NewClaim(s string) *Claim {
 	c := &Claim{text: s, wording: newWording(s), content: newContent(s)}
-	c.pairs, c.poles = c.neighbours(), oppositePhrases().find(c.words)
+	c.poles = oppositePhrases().find(c.words)
 	return c
 }
 

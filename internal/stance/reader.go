@@ -91,7 +91,7 @@ func NewReader(weights Weights, models *score.Models) *Reader {
 // Lite reports whether the reader works without a neural model.
 func (r *Reader) Lite() bool { return r.weights.Lite }
 
-func (r *Reader) skim(p Passage) Reading { return r.weights.read(lexicalFeatures(p)) }
+func (r *Reader) skim(p Passage, t *Texts) Reading { return r.weights.read(t.lexicalFeatures(p)) }
 
 func (r *Reader) read(ctx context.Context, passages []Passage) ([]Reading, error) {
 	// A block at a time bounds the memory that features and embeddings take.
@@ -116,7 +116,7 @@ func (r *Reader) read(ctx context.Context, passages []Passage) ([]Reading, error
 // entailment model's pooled vector if that is asked for.
 func (r *Reader) describe(ctx context.Context, passages []Passage, pooled bool) ([]features, error) {
 	x := make([]features, len(passages))
-	err := parallel.For(ctx, len(x), func(i int) { x[i] = lexicalFeatures(passages[i]) })
+	err := parallel.For(ctx, len(x), func(i int) { x[i] = new(Texts).lexicalFeatures(passages[i]) })
 	if err != nil || r.models == nil {
 		return x, err
 	}
@@ -149,7 +149,7 @@ func (r *Reader) closeness(ctx context.Context, passages []Passage) ([]float64, 
 	pairs := make([]corpus.Pair, len(passages))
 	err := parallel.For(ctx, len(pairs), func(i int) {
 		p := passages[i]
-		p.Text = telling(p.Claim, p.Text)
+		p.Text = new(Texts).telling(p.Claim, p.Text)
 		pairs[i] = corpus.Pair{Claim: p.Claim.text, Evidence: p.Premise()}
 	})
 	if err != nil {
