@@ -108,7 +108,10 @@ func TestStudyFromPagesToAnalysisInABrowser(t *testing.T) {
 	b.Follow("#pages th a")
 	b.WaitText("main", "the dose")
 	b.Review("study-page")
-	b.Open(app.URL + "/study/analysis?measure=wordnet")
+	// A workspace that is read by the lite model must not fetch an embedder unasked.
+	b.Open(app.URL + "/study")
+	b.Follow(`form[action="/study/analysis"] button`)
+	b.WaitText("main", "by the wordnet measure")
 	b.WaitText("main", "a shift of -2.00")
 	b.Review("study-analysis")
 }
