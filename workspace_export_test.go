@@ -116,6 +116,10 @@ func TestAWrongImportChangesNothing(t *testing.T) {
 	if !errors.Is(err, whosays.ErrInvalid) || !strings.Contains(err.Error(), "log.csv, entry 4") || d.claim("water").Status == "pinned" {
 		t.Errorf("the import gave %v, and left the claim %s", err, d.claim("water").Status)
 	}
+	_, _, err = d.ImportCorrections(t.Context(), whosays.File{Path: "claims.csv", Reader: strings.NewReader("claim_id,text\na,It is.\n")})
+	if !errors.Is(err, whosays.ErrInvalid) || !strings.Contains(err.Error(), "give the log") {
+		t.Errorf("a table of claims gave %v", err)
+	}
 }
 
 func TestExportHoldsTheTrail(t *testing.T) {

@@ -67,12 +67,15 @@ type loggedCorrection struct {
 }
 
 func readCorrections(ctx context.Context, log File) (corrections []loggedCorrection, err error) {
-	t, err := ingest.OpenTable(ctx, log, LoadOptions{}, "id", "action", "undone_by?", "by?", "note?",
+	t, err := ingest.OpenTable(ctx, log, LoadOptions{}, "id?", "action?", "undone_by?", "by?", "note?",
 		"kind?", "claim?", "source?", "document?", "stance?", "value?", "into?", "trust?", "strength?")
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
+	if t.Column("id") < 0 || t.Column("action") < 0 {
+		return nil, fmt.Errorf("%s has no id and action columns: give the log that an export of a workspace holds", log.Path)
+	}
 	text := func(column string) string { return strings.Clone(t.Text(column)) }
 	for t.Next() {
 		if t.Text("action") != store.ActionCorrect || t.Text("undone_by") != "" {
