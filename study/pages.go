@@ -14,10 +14,10 @@ type Settings struct {
 type Status struct {
 	Settings Settings `json:"settings"`
 	Pages    []Page   `json:"pages"`
-	Raters   []Rater       `json:"raters"`
-	Ratings  int           `json:"ratings" doc:"Answers on sentences"`
-	Finished int           `json:"finished" doc:"Visits that went through all three stages"`
-	Wanted   int           `json:"wanted" doc:"Visits that the open pages still need"`
+	Raters   []Rater  `json:"raters"`
+	Ratings  int      `json:"ratings" doc:"Answers on sentences"`
+	Finished int      `json:"finished" doc:"Visits that went through all three stages"`
+	Wanted   int      `json:"wanted" doc:"Visits that the open pages still need"`
 }
 
 // A Page is a page of the study, and how far its rating has come.
@@ -77,7 +77,7 @@ type AddedPage struct {
 type PageDetail struct {
 	Page
 	Sentences []SentenceDetail `json:"sentences"`
-	Missing   []Comment      `json:"missing" doc:"From each rater who found something important left out"`
+	Missing   []Comment        `json:"missing" doc:"From each rater who found something important left out"`
 }
 
 // A SentenceDetail is a sentence of a page, with its mean ratings.
@@ -101,4 +101,3 @@ type PageChange struct {
 	Keys  []int  `json:"key_sentences,omitempty" doc:"The positions of all the key sentences. They are fixed once one has been rated"`
 	Open  *bool  `json:"open,omitempty" doc:"Whether to hand the page out. Raters who have begun it can finish"`
 }
-

@@ -90,4 +90,3 @@ type Task struct {
 	Sentences []Sentence `json:"sentences,omitempty" doc:"The whole page"`
 	Ratings   []Rating   `json:"ratings,omitempty" doc:"In stage B: the key sentences, with this rater's answers so far"`
 }
-
