@@ -105,8 +105,6 @@ func (l *loader) takeAssertions(r *Report, table *corpus.Assertions) {
 	table.Sources.Rename(table.Source, cell.Name)
 	table.Claims.Rename(table.Claim, cell.Name)
 	table.Values.Rename(table.Value, cell.Name)
-	wholeNames(r, &table.Sources, table.Source)
-	wholeNames(r, &table.Claims, table.Claim)
 	r.Rows += table.Len()
 	l.out.Assertions.Take(table)
 }

@@ -42,7 +42,6 @@ func (l *loader) addClaim(in *input, line int, c corpus.Claim) error {
 
 func (l *loader) readClaims(t *Table) error {
 	id, text, group := t.fields.get("claim_id"), t.fields.get("text"), t.fields.get("group")
-	var claims keyedRows[corpus.Claim]
 	for t.Next() {
 		if id.found() {
 			t.id(id)
@@ -54,9 +53,9 @@ func (l *loader) readClaims(t *Table) error {
 		if l.opt.missing(c.Group) {
 			c.Group = ""
 		}
-		claims.keep(c, t.line)
+		t.err = cmp.Or(t.err, l.addClaim(t.in, t.line, c))
 	}
-	return claims.addAll(t.in, func(c *corpus.Claim) *string { return &c.ID }, l.addClaim)
+	return nil
 }
 
 // readClaimLines reads a text file with a claim on each line.
@@ -105,7 +104,7 @@ func (l *loader) readGold(t *Table) error {
 	// Crowd data sets also call a column of classes "truth", beside "question" or
 	// "task". Only the documented pair of names promises true or false.
 	yesNo := isOneOf(t.title(id), "claim_id") && isOneOf(t.title(value), "truth|veracity")
-	var answers keyedRows[corpus.Answer]
+	start := len(l.out.Gold)
 	for t.Next() {
 		a := corpus.Answer{Claim: claim(), Value: t.at(value.column)}
 		truth, isTruth := cell.Truth(a.Value)
@@ -118,16 +117,14 @@ func (l *loader) readGold(t *Table) error {
 		case yesNo:
 			a.Value = truthValue(truth)
 		}
-		answers.keep(a, t.line)
+		t.err = cmp.Or(t.err, l.addAnswer(t.in, t.line, a))
 	}
-	plain, err := t.plainValues(len(answers.rows), func(i int) string { return answers.rows[i].Value })
-	if err != nil {
-		return err
+	answers := l.out.Gold[start:]
+	plain, err := t.plainValues(len(answers), func(i int) string { return answers[i].Value })
+	for i := range answers {
+		answers[i].Value = plain(answers[i].Value)
 	}
-	for i, a := range answers.rows {
-		answers.rows[i].Value = plain(a.Value)
-	}
-	return answers.addAll(t.in, func(a *corpus.Answer) *string { return &a.Claim }, l.addAnswer)
+	return err
 }
 
 func truthValue(truth bool) string {
@@ -198,7 +195,6 @@ func domain(entry string) string {
 
 func (l *loader) readPriors(t *Table) error {
 	source, trust, strength := t.source(t.fields.get("source")), t.fields.get("trust"), t.fields.get("strength")
-	var priors keyedRows[corpus.Prior]
 	for t.Next() {
 		p := corpus.Prior{Source: strings.Clone(cell.Name(source()))}
 		if l.opt.missing(t.at(trust.column)) {
@@ -213,13 +209,9 @@ func (l *loader) readPriors(t *Table) error {
 				continue
 			}
 		}
-		priors.keep(p, t.line)
+		t.err = cmp.Or(t.err, addOnce(t.in, t.line, l.priors, &l.out.Priors, p.Source, p, "source %s has another prior on %s: keep one"))
 	}
-	return priors.addAll(t.in, func(p *corpus.Prior) *string { return &p.Source }, l.addPrior)
-}
-
-func (l *loader) addPrior(in *input, line int, p corpus.Prior) error {
-	return addOnce(in, line, l.priors, &l.out.Priors, p.Source, p, "source %s has another prior on %s: keep one")
+	return nil
 }
 
 func (l *loader) readEvidence(t *Table) error {
@@ -228,7 +220,6 @@ func (l *loader) readEvidence(t *Table) error {
 	supports, refutes, neutral := f.get("supports"), f.get("refutes"), f.get("neutral")
 	var names corpus.Names // so that rows share their strings
 	shared := func(s string) string { return names.At(names.Add(cell.Name(s))) }
-	start := len(l.out.Evidence)
 	for t.Next() {
 		e := corpus.Evidence{
 			Source: shared(source()), Claim: shared(t.id(claim)), Document: t.name(document), Quote: strings.Clone(t.at(quote.column)),
@@ -247,7 +238,5 @@ func (l *loader) readEvidence(t *Table) error {
 		l.out.Evidence = append(l.out.Evidence, e)
 		t.in.report.Rows++
 	}
-	wholeIDs(t.in.report, l.out.Evidence[start:], func(e *corpus.Evidence) *string { return &e.Claim })
-	wholeIDs(t.in.report, l.out.Evidence[start:], func(e *corpus.Evidence) *string { return &e.Source })
 	return nil
 }

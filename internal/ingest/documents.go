@@ -23,7 +23,7 @@ func (l *loader) readDocuments(t *Table) error {
 		}
 		return ""
 	}
-	dates, isHTML, start := t.dates(), isOneOf(t.title(text), "html|raw_html"), len(l.out.Documents)
+	dates, isHTML := t.dates(), isOneOf(t.title(text), "html|raw_html")
 	for t.Next() {
 		d := corpus.Document{
 			ID: t.name(id), Source: t.name(source), URL: present(url), ClaimID: cell.Name(present(claim)),
@@ -57,8 +57,6 @@ func (l *loader) readDocuments(t *Table) error {
 			t.skip(repeatedRow)
 		}
 	}
-	wholeIDs(t.in.report, l.out.Documents[start:], func(d *corpus.Document) *string { return &d.ClaimID })
-	wholeIDs(t.in.report, l.out.Documents[start:], func(d *corpus.Document) *string { return &d.Source })
 	return dates.settle(func(i int) { l.out.Documents[i].Date = cell.Swap(l.out.Documents[i].Date) })
 }
 

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -34,17 +35,21 @@ func TestOnlyAHeaderIsTakenForOne(t *testing.T) {
 }
 
 func TestIDsThatADataFrameMadeFloats(t *testing.T) {
-	in, reports := load(t, Options{},
-		file("a.csv", Assertions, "source,claim,value\n7.0,1.0,2.0\n8.0,20.0,x\n"),
-		file("c.jsonl", Claims, `{"claim_id": 1.0, "text": "It rains."}`),
-		file("again.csv", Claims, "claim_id,text\n1,It rains.\n"),
-		file("d.csv", Documents, "source,text,claim_id\ns,Rain.,1.0\ns,Sun.,\n"),
-		file("e.csv", Evidence, "source,claim_id,supports,refutes\n7.0,1.0,1,0\n"),
-		file("g.csv", Gold, "claim,value\n20.0,3.0\n"),
-		file("p.csv", Priors, "source,trust\n7.0,0.5\n"))
-	wantInputs(t, in, "7|1|2.0", "8|20|x", "claim|1|It rains.", "document|s||Rain.||1", "document|s||Sun.",
-		"evidence|7|1|1.00 0.00 0.00", "gold|20|3.0", "prior|7|0.5|0")
-	wantDetails(t, reports, "read as whole numbers")
+	in, _ := load(t, Options{}, file("a.csv", Assertions, "source,claim,value\n7.0,1.0,x\n"))
+	wantInputs(t, in, "7.0|1.0|x")
+
+	for kind, content := range map[Kind]string{
+		Claims:    "claim_id,text\n1,It rains.\n",
+		Documents: "source,text,claim_id\ns,Rain.,1\ns,Sun.,\n",
+		Evidence:  "source,claim_id,supports,refutes\ns,1,1,0\n",
+		Gold:      "claim,value\n1,x\n",
+		Priors:    "source,trust\n7,0.5\n",
+	} {
+		_, _, err := Load(t.Context(), []File{file("a.csv", Assertions, "source,claim,value\n7.0,1.0,x\n"), file("b.csv", kind, content)}, Options{})
+		if err == nil || !strings.Contains(err.Error(), ".0 in the assertions") {
+			t.Errorf("%s: %v", kind, err)
+		}
+	}
 
 	in, _ = load(t, Options{},
 		file("a.csv", Assertions, "source,claim,value\n1.0,1.0,x\n1.5,1,y\n"), file("g.csv", Gold, "claim,value\n1.0,x\n1,y\n"))

@@ -85,7 +85,7 @@ func (l *loader) loadAll(files []File) error {
 		l.reports[len(l.reports)-1].note("sources that differ only in letter case, width or a full stop were taken for one, such as %s and %s", quote(name), quote(merged[name]))
 	}
 	l.addCheckerPriors()
-	return nil
+	return checkIDs(&l.out)
 }
 
 func (l *loader) load(f File) error {
