@@ -84,7 +84,7 @@ bench: build $(PEERS)
 	go run ./tools/bench/workspace -data $(DATA)
 	go test -run '^$$' -bench 'Analyze$$|FiftyClients' -benchtime 1x ./internal/study/analysis ./internal/web
 	go test ./internal/web ./internal/report -p 1 -run '^$$' -bench 'Pages|Write' -benchtime 8s
-	go test -tags cluster -run '^$$' -bench Workers -benchtime 1x -timeout 30m ./cmd/whosays -data $(abspath $(DATA))
+	go test -tags cluster -run '^$$' -bench Workers -benchtime 1x -timeout 30m ./cmd/whosays -data $(abspath $(DATA)) -every 4
 
 .venv/peers/installed: bench/requirements.txt
 	python3 -m venv $(@D)

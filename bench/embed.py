@@ -16,7 +16,7 @@ import harness
 
 
 def main() -> None:
-    args = harness.arguments(__doc__, 8000).parse_args()
+    args = harness.arguments(__doc__, 4000).parse_args()
     texts: list[str] = []
     for name, column in (("climate-fever", "evidence"), ("sts-benchmark", "sentence1")):
         rows = harness.read_csv(args.data / "text" / name / "pairs.csv")

@@ -114,7 +114,7 @@ def share(score: Scorer, pairs: list[Pair], limit: float) -> Any:
 
 
 def main() -> None:
-    parser = harness.arguments(__doc__, 1000)
+    parser = harness.arguments(__doc__, 400)
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS, help=f"those to run beside {RIVALS[0]}")
     args = parser.parse_args()
     pairs = harness.real_pairs(args.data, args.count)
