@@ -74,7 +74,7 @@ bench: build $(PEERS)
 	$(PYTHON) bench/entail.py $(DATA)
 	$(PYTHON) bench/embed.py $(DATA)
 	$(PYTHON) bench/similarity.py $(DATA)
-	$(PYTHON) bench/match.py $(DATA)
+	$(PYTHON) bench/match.py $(DATA) --only peer
 	$(PYTHON) bench/articles.py $(DATA)
 	$(PYTHON) bench/scale.py $(DATA)
 	$(PYTHON) bench/votes.py
@@ -84,6 +84,7 @@ bench: build $(PEERS)
 	go run ./tools/bench/workspace -data $(DATA)
 	go test -run '^$$' -bench 'Analyze$$|FiftyClients' -benchtime 1x ./internal/study/analysis ./internal/web
 	go test ./internal/web ./internal/report -p 1 -run '^$$' -bench 'Pages|Write' -benchtime 8s
+	GOMAXPROCS=1 go test -p 1 -run '^$$' -bench 'Entail|Search|Judge' ./internal/neural ./internal/credibility ./trust
 	go test -tags cluster -run '^$$' -bench Workers -benchtime 1x -timeout 30m ./cmd/whosays -data $(abspath $(DATA)) -every 4
 
 .venv/peers/installed: bench/requirements.txt

@@ -64,7 +64,7 @@ def padding(text: Path, count: int) -> list[str]:
     for name in ("emergent/documents.jsonl", "fever/claims.jsonl", "declare-snopes/documents.jsonl"):
         with (text / name).open(encoding="utf-8") as lines:
             for record in map(json.loads, lines):
-                sentences += re.split(r"\n+|(?<=\.) ", record.get("text") or record["claim"])
+                sentences += re.split(r"\n+|(?<=\.) ", record["text" if "text" in record else "claim"])
     return harness.sample([s for s in sentences if 25 < len(s.strip()) < 300], count)
 
 
