@@ -56,11 +56,7 @@ func importCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	return new(workspaceFlags).command(cmd, func(cmd *cobra.Command, ws *whosays.Workspace, args []string) (answer, error) {
-		log := whosays.File{Path: args[0]}
-		if log.Path == "-" {
-			log.Reader = cmd.InOrStdin()
-		}
-		made, skipped, err := ws.ImportCorrections(cmd.Context(), log)
+		made, skipped, err := ws.ImportCorrections(cmd.Context(), whosays.File{Path: args[0]})
 		return answer{map[string]any{"made": made, "skipped": skipped}, func(w io.Writer) {
 			fmt.Fprintf(w, "Made %s.\n", plural(len(made), "correction"))
 			for _, reason := range skipped {

@@ -77,8 +77,10 @@ func (e *Encoder) load(ctx context.Context) error {
 		return err
 	}
 	p := &pass{Encoder: e, ctx: ctx}
-	p.prove(FP32)
-	p.prove(e.precision)
+	p.prove(FP32) // which some layers use at any precision
+	if e.precision != FP32 {
+		p.prove(e.precision)
+	}
 	p.loadEnds()
 	relative := p.relativeEmbeddings()
 	if p.err != nil {

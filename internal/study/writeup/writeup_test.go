@@ -24,7 +24,8 @@ func flatten(a *study.Analysis) string {
 	return all.String()
 }
 
-func TestHasEachOfThePapersFigures(t *testing.T) {
+func simulated(t *testing.T) *study.Analysis {
+	t.Helper()
 	sample, similarities, err := analysis.Simulation{Pages: 20, Meaning: 0.8}.Sample()
 	if err != nil {
 		t.Fatal(err)
@@ -33,6 +34,11 @@ func TestHasEachOfThePapersFigures(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return a
+}
+
+func TestHasEachOfThePapersFigures(t *testing.T) {
+	a := simulated(t)
 	a.Shift = analysis.AnalyzeShift([]analysis.Visit{{Page: "p", Before: 4, After: 2}, {Page: "p", Before: 3, After: 3}})
 	shown := flatten(a)
 	for _, want := range []string{
@@ -46,14 +52,7 @@ func TestHasEachOfThePapersFigures(t *testing.T) {
 }
 
 func TestADifferenceIsWordedByItsSign(t *testing.T) {
-	sample, similarities, err := analysis.Simulation{Pages: 20, Meaning: 0.8}.Sample()
-	if err != nil {
-		t.Fatal(err)
-	}
-	a, err := analysis.Analyze(t.Context(), sample, similarities, study.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	a := simulated(t)
 	a.Similarity.Closer = study.Estimate{Value: -0.13, Low: -0.3, High: 0.05}
 	a.Prediction.Lift = study.Estimate{Value: -0.2, Low: -0.4, High: -0.1}
 	shown := flatten(a)
